@@ -27,8 +27,10 @@ class Step(PreTrainedModel):  # type: ignore[no-untyped-call]
         super().__init__(PretrainedConfig())
         self.network = network
 
-    def forward(self, ids: Tensor, context: Tensor, own: Tensor, offsets: Tensor) -> dict[str, Tensor]:
-        embedding = self.network.embed(ids)
+    def forward(
+        self, lead: Tensor, ids: Tensor, context: Tensor, own: Tensor, offsets: Tensor
+    ) -> dict[str, Tensor]:
+        embedding = self.network.embed_one(lead, ids)
         logits = self.network.judge(embedding, context, own).reshape(OUTPUTS)
         return {"scores": probabilities(logits + offsets), "embedding": embedding.reshape(EMBEDDING)}
 
@@ -39,7 +41,7 @@ class StepConfig(OnnxConfig):  # type: ignore[misc]
 
     @property
     def inputs(self) -> dict[str, dict[int, str]]:
-        return {"ids": {0: "tokens"}, "context": {}, "own": {}, "offsets": {}}
+        return {"lead": {0: "lead_tokens"}, "ids": {0: "tokens"}, "context": {}, "own": {}, "offsets": {}}
 
     @property
     def outputs(self) -> dict[str, dict[int, str]]:
@@ -47,11 +49,18 @@ class StepConfig(OnnxConfig):  # type: ignore[misc]
 
     def generate_dummy_inputs(self, framework: str = "pt", **_: Any) -> dict[str, Tensor]:
         return {
+            "lead": torch.arange(3),
             "ids": torch.arange(5),
             "context": torch.zeros(CONTEXT, EMBEDDING),
             "own": torch.zeros(CONTEXT),
             "offsets": torch.zeros(OUTPUTS),
         }
+
+
+def _without_weights(graph: onnx.GraphProto) -> list[str]:
+    """Attention multiplies small activations, where int8 would cost both time and precision."""
+    weights = {tensor.name for tensor in graph.initializer}
+    return [node.name for node in graph.node if node.op_type == "MatMul" and node.input[1] not in weights]
 
 
 def export_student(student: Checkpoint, folder: Path) -> None:
@@ -63,6 +72,7 @@ def export_student(student: Checkpoint, folder: Path) -> None:
         config = AutoQuantizationConfig.avx2(is_static=False, per_channel=True, reduce_range=True)
         config.operators_to_quantize = ["MatMul", "Gather"]
         config.weights_dtype = type(config.weights_dtype).QInt8
+        config.nodes_to_exclude = _without_weights(onnx.load(exported).graph)
         ORTQuantizer(exported).quantize(config, scratch)
         quantised = onnx.load(Path(scratch, "step_quantized.onnx"))
     # The exporter notes where each node came from, with paths of the developer's machine.

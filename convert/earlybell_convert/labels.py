@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from earlybell import Intent, Sign
@@ -16,6 +17,14 @@ def line_key(chat: Chat, position: int) -> str:
     return hashlib.sha256(
         f"{chat.id}\n{position}\n{chat.lines[position].text}".encode(errors="replace")
     ).hexdigest()[:12]
+
+
+def relabelled(chat: Chat, labels: Mapping[str, Label]) -> Chat:
+    lines = [
+        replace(line, label=label) if (label := labels.get(line_key(chat, position))) else line
+        for position, line in enumerate(chat.lines)
+    ]
+    return replace(chat, lines=lines)
 
 
 def parse_signs(written: str, path: Path) -> dict[Sign, float]:

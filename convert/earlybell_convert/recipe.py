@@ -15,6 +15,7 @@ class TeacherRecipe:
     layers: int
     epochs: float
     learning_rate: float
+    ordinary_lines: int
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class CorrectionRecipe:
     epochs: float
     learning_rate: float
     reminder_share: float
+    ordinary_lines: int
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from earlybell.signs import SIGNS, Sign
 from earlybell.trajectory import Trajectory
 
 BUNDLED = Path(__file__).parent / "model"
-FORMAT = 1
+FORMAT = 2
 CONFIG, NETWORK, TOKENIZER, WORDS = "config.json", "model.onnx", "tokenizer.json", "words.txt"
 
 

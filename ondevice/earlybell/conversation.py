@@ -125,6 +125,7 @@ class Conversation:
                 reading.intent,
                 round(reading.risk.high, 2),
                 Strategies.over(recent).total,
+                round(reading.concern, 3),
             )
             ledger = ledger.with_entry(entry)
         self.ledgers[contact] = ledger

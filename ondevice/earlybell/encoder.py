@@ -2,22 +2,41 @@
 
 from collections import deque
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from earlybell.bundle import Bundle, ModelError
-from earlybell.reading import FOREIGN_SCORE, INTENT_SCORES, SIGN_SCORES, WORDLESS, Reading
+from earlybell.reading import CONCERN_SCORE, FOREIGN_SCORE, INTENT_SCORES, SIGN_SCORES, WORDLESS, Reading
 from earlybell.runtime import open_session
 from earlybell.text import Preparer
 
 CONTEXT = 4
 MAX_TOKENS = 96
+# When an author sends several messages in a row, each is read after this many tokens of those before
+# it. So a sentence is whole again, however it was split.
+LEAD = 10
+# No message further back than this, among those with words, can change a reading.
+REACH = CONTEXT + LEAD
+# Within one author's run of messages the model leans to English, as its foreign examples all take turns.
+# So from this score up, such a message's language is judged again as if it began a turn.
+MAYBE_FOREIGN = 0.002
 # int8 kernels differ a little between processors; one that saturates is off by far more.
 TOLERANCE = 0.15
 
 Floats = NDArray[np.float32]
+
+
+class Encoded(NamedTuple):
+    reading: Reading
+    embedding: Floats
+    ids: Sequence[int]  # the tokens of its last passage
+
+
+def next_lead(lead: Sequence[int], ids: Sequence[int]) -> list[int]:
+    return [*lead, *ids][-LEAD:]
 
 
 class Encoder:
@@ -38,25 +57,29 @@ class Encoder:
                     "The model gives wrong answers on this processor: it fails its reference texts."
                 )
 
-    def encode(self, text: str, context: Floats, own: Sequence[bool]) -> tuple[Reading, Floats | None]:
-        """The message's reading, and its embedding if it has any words."""
+    def encode(self, text: str, context: Floats, own: Sequence[bool], lead: Sequence[int]) -> Encoded | None:
+        """None if the message has no words."""
         passages = self._preparer.passages(text)
         if not passages:
-            return WORDLESS, None
-        feed = {"context": context, "own": np.array(own, np.float32), "offsets": self._offsets}
+            return None
+        feed: dict[str, object] = {
+            "context": context,
+            "own": np.array(own, np.float32),
+            "offsets": self._offsets,
+        }
         results = []
         for passage in passages:
             ids = self._tokenizer.encode(passage, add_special_tokens=False).ids
             # Only gibberish has this many pieces, but it must not hide the words after it.
             for start in range(0, len(ids), MAX_TOKENS):
-                scores, embedding = self._session.run(
-                    None, {**feed, "ids": np.array(ids[start : start + MAX_TOKENS])}
-                )
+                feed["lead"] = np.array(lead, np.int64)
+                feed["ids"] = np.array(ids[start : start + MAX_TOKENS], np.int64)
+                scores, embedding = self._session.run(None, feed)
                 results.append(scores)
+                lead = ()
         words = sum(passage.count(" ") + 1 for passage in passages)
-        return Reading(
-            (results[0] if len(results) == 1 else _combine(np.array(results))).tolist(), words
-        ), embedding
+        scores = results[0] if len(results) == 1 else _combine(np.array(results))
+        return Encoded(Reading(scores.tolist(), words), embedding, ids)
 
 
 def _combine(passages: Floats) -> Floats:
@@ -68,21 +91,30 @@ def _combine(passages: Floats) -> Floats:
         return foreign
     scores: Floats = english[english[:, INTENT_SCORES.start].argmin()].copy()
     scores[SIGN_SCORES] = english[:, SIGN_SCORES].max(axis=0)
+    scores[CONCERN_SCORE] = english[:, CONCERN_SCORE].max()
     return scores
 
 
 class Window:
-    """The last four messages of one chat, as embeddings, newest first. It lives in memory only."""
+    """One chat's last four messages as embeddings, and its last few tokens. It lives in memory only."""
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
         self._context = np.zeros((CONTEXT, encoder.width), np.float32)
         self._authors: deque[str | None] = deque([None] * CONTEXT, maxlen=CONTEXT)
+        self._lead: Sequence[int] = ()
 
     def read(self, author: str, text: str) -> Reading:
-        reading, embedding = self._encoder.encode(text, self._context, [author == a for a in self._authors])
-        if embedding is not None:
-            self._context[1:] = self._context[:-1]
-            self._context[0] = embedding
-            self._authors.appendleft(author)
-        return reading
+        own = [author == earlier for earlier in self._authors]
+        lead = self._lead if own[0] else ()
+        encoded = self._encoder.encode(text, self._context, own, lead)
+        if encoded is None:
+            return WORDLESS
+        if own[0] and encoded.reading.scores[FOREIGN_SCORE] >= MAYBE_FOREIGN:
+            again = self._encoder.encode(text, self._context, [False] * CONTEXT, ())
+            encoded = again if again and again.reading.foreign else encoded
+        self._context[1:] = self._context[:-1]
+        self._context[0] = encoded.embedding
+        self._authors.appendleft(author)
+        self._lead = next_lead(lead, encoded.ids)
+        return encoded.reading

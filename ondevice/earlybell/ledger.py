@@ -9,7 +9,7 @@ from earlybell.language import Words
 from earlybell.reading import Intent
 from earlybell.signs import Sign
 
-FORMAT = 1
+FORMAT = 2
 MAX_ENTRIES = 96
 # Each sign's strongest lines are safe from eviction, so a flood of one sign cannot push out another.
 KEPT_PER_SIGN = 3
@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     intent: Intent
     risk: float  # membership in high risk
     strategies: float  # their sum over the last three messages
+    concern: float = 1.0
 
 
 class Ledger(NamedTuple):
@@ -42,7 +43,7 @@ class Ledger(NamedTuple):
                 signs = {
                     s: max(old.signs.get(s, 0), entry.signs.get(s, 0)) for s in {**old.signs, **entry.signs}
                 }
-                entry = entry._replace(signs=signs)
+                entry = entry._replace(signs=signs, concern=max(old.concern, entry.concern))
             else:
                 others.append(old)
         if len(others) >= MAX_ENTRIES:
@@ -63,9 +64,11 @@ class Ledger(NamedTuple):
     def from_json(cls, saved: str | bytes) -> "Ledger":
         try:
             version, *fields = json.loads(saved)
-            if version != FORMAT:
-                raise ValueError(f"its format is {version!r}, and this version reads format {FORMAT}")
+            if version not in (1, FORMAT):
+                raise ValueError(f"its format is {version!r}, and this version reads formats 1 and {FORMAT}")
             entries, lines, ages, words, known = fields
+            if version == 1:
+                entries = [[*entry, _concern_in_format_1(entry[3])] for entry in entries]
             return cls(
                 tuple(_entry(*entry) for entry in entries),
                 int(lines),
@@ -73,7 +76,7 @@ class Ledger(NamedTuple):
                 Words(*map(float, words)),
                 bool(known),
             )
-        except (ValueError, TypeError, AttributeError) as error:
+        except (ValueError, TypeError, AttributeError, LookupError) as error:
             raise ValueError(f"Cannot restore the ledger: {error}") from error
 
 
@@ -85,6 +88,7 @@ def _entry(
     intent: str,
     risk: float,
     strategies: float,
+    concern: float,
 ) -> Entry:
     return Entry(
         int(line),
@@ -94,7 +98,13 @@ def _entry(
         Intent(intent),
         float(risk),
         float(strategies),
+        float(concern),
     )
+
+
+def _concern_in_format_1(signs: Mapping[str, float]) -> float:
+    """It had none, and a line weighed its strength to the sixth power. This keeps that weight."""
+    return round(max(signs.values()) ** 2.5, 3)
 
 
 def _most_expendable(entries: list[Entry]) -> Entry:

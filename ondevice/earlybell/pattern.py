@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from earlybell.ledger import Entry
 from earlybell.signs import CORE, Sign
@@ -12,21 +13,36 @@ HORIZON_LINES = 1000
 FADE_LINES = 100
 FADED = 0.3
 CLOSE_LINES = 6
-# Strengths are raised to this power, since most false signs are weak ones.
-SHARPNESS = 6
+RECENT_HALF_LIFE = 15
+# A line weighs its strength times its concern to this power: most false signs are of middling concern.
+SHARPNESS = 2
+WHOLE_PATTERN = (
+    *("second", "third", "second_close"),
+    *("recent", "recent_more", "recent_core", "recent_core_more"),
+    *("trajectory", "risk", "strategies"),
+)
+FEATURES = (*(sign.value for sign in Sign), *(f"{sign}.repeated" for sign in Sign), *WHOLE_PATTERN)
+
+
+class Evidence(NamedTuple):
+    """What is left of an entry at some distance."""
+
+    entry: Entry
+    distance: int  # in the contact's lines
+    signs: Mapping[Sign, float]
+    weight: float
 
 
 @dataclass(frozen=True, slots=True)
 class Pattern:
     """The entries that still count, seen from one of them."""
 
-    entries: Sequence[Entry]
-    strengths: Mapping[Sign, Sequence[tuple[float, int]]]  # (faded strength, line), strongest first
-    close: Sequence[Entry]  # those within a few lines
+    evidence: Sequence[Evidence]
+    by_sign: Mapping[Sign, Sequence[Evidence]]
 
     @classmethod
     def of(cls, entries: Sequence[Entry], seen_from: Entry) -> "Pattern":
-        strengths: dict[Sign, list[tuple[float, int]]] = {}
+        by_sign: dict[Sign, list[Evidence]] = {}
         live = []
         for entry in entries:
             distance = abs(seen_from.position - entry.position)
@@ -38,32 +54,55 @@ class Pattern:
             faded = {
                 sign: left for sign, strength in entry.signs.items() if (left := strength**power) >= FADED
             }
-            for sign, strength in faded.items():
-                strengths.setdefault(sign, []).append((strength, entry.line))
             if faded:
-                live.append(entry)
+                weight = max(faded.values()) * entry.concern ** (SHARPNESS * power)
+                live.append(Evidence(entry, distance, faded, weight))
+            for sign in faded:
+                by_sign.setdefault(sign, []).append(live[-1])
         # History that arrived late takes its place in time.
-        if all(entry.time is not None for entry in live):
-            live.sort(key=lambda entry: entry.time or 0)
-        close = [entry for entry in live if abs(seen_from.position - entry.position) <= CLOSE_LINES]
-        return cls(live, {sign: sorted(found, reverse=True) for sign, found in strengths.items()}, close)
+        if all(one.entry.time is not None for one in live):
+            live.sort(key=lambda one: one.entry.time or 0)
+        return cls(live, by_sign)
 
     def strongest(self, sign: Sign) -> float:
-        found = self.strengths.get(sign)
-        return found[0][0] if found else 0.0
+        return max((one.signs[sign] for one in self.by_sign.get(sign, ())), default=0.0)
+
+    def surest(self, *signs: Sign) -> float:
+        """How clearly one line shows all these signs, and is of concern too."""
+        return max(
+            (
+                min(one.entry.concern, *(one.signs.get(sign, 0) for sign in signs))
+                for one in self.by_sign.get(signs[0], ())
+            ),
+            default=0.0,
+        )
+
+    def surest_pair(self) -> float:
+        """How clearly one line shows any two core signs, and is of concern too."""
+        return max(
+            min(one.entry.concern, sorted(one.signs.get(sign, 0) for sign in CORE)[-2])
+            for one in self.evidence
+        )
 
     def features(self, trajectory: Trajectory) -> dict[str, float]:
         features = {}
-        for sign, found in self.strengths.items():
-            features[sign.value] = found[0][0] ** SHARPNESS
-            features[f"{sign}.repeated"] = sum(strength**SHARPNESS for strength, _ in found[1:3]) / 2
+        close = [0.0, 0.0]
+        for sign, found in self.by_sign.items():
+            weights = sorted((one.weight for one in found), reverse=True)
+            features[sign.value], features[f"{sign}.repeated"] = weights[0], sum(weights[1:3]) / 2
+            if sign in CORE:
+                close.append(max((one.weight for one in found if one.distance <= CLOSE_LINES), default=0))
         # Different core signs together say more than their sum, and more still in quick succession.
         core = sorted((features.get(sign, 0.0) for sign in CORE), reverse=True)
-        close = sorted((max(entry.signs.get(sign, 0) for entry in self.close) for sign in CORE), reverse=True)
-        features.update(second=core[1], third=core[2], second_close=close[1] ** SHARPNESS)
-        features["trajectory"] = trajectory.judge([entry.intent for entry in self.entries])
-        features["risk"] = max(entry.risk for entry in self.entries)
-        features["strategies"] = min(max(entry.strategies for entry in self.entries) / 2, 1)
+        features.update(second=core[1], third=core[2], second_close=sorted(close)[-2])
+        with_core = [one for one in self.evidence if not one.signs.keys().isdisjoint(CORE)]
+        for name, lines in (("recent", self.evidence), ("recent_core", with_core)):
+            weights = sorted((x.weight * 0.5 ** (x.distance / RECENT_HALF_LIFE) for x in lines), reverse=True)
+            features[name], features[f"{name}_more"] = sum(weights[:2]) / 2, sum(weights[2:6]) / 4
+        entries = [one.entry for one in self.evidence]
+        features["trajectory"] = trajectory.judge([entry.intent for entry in entries])
+        features["risk"] = max(one.entry.risk * one.weight for one in self.evidence)
+        features["strategies"] = max(min(one.entry.strategies / 2, 1) * one.weight for one in self.evidence)
         return features
 
 

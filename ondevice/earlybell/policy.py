@@ -52,8 +52,13 @@ class Verdict:
     trajectory: float = 0.0
 
 
-CLEAR = 0.7
+CLEAR = 0.8
+# A misread line often gets several signs, so a pattern within one line must be beyond doubt.
+BEYOND_DOUBT = 0.95
+SUSTAINED_LINES = 4
+SEXUAL_IMAGE_REQUEST = (Sign.IMAGE_REQUEST, Sign.SEXUAL_TALK)
 GETTING_ACQUAINTED = frozenset({Sign.PERSONAL_DETAILS, Sign.COMPLIMENTS})
+EVERYDAY = GETTING_ACQUAINTED | {Sign.PLATFORM_MOVE}
 # Without one of these, a teenager's pattern is what a first relationship looks like.
 BEYOND_A_FIRST_RELATIONSHIP = SERIOUS | {Sign.GIFTS, Sign.ADULT_AGE}
 # Relatives also give presents, collect a child and ask who is at home.
@@ -64,7 +69,7 @@ BEYOND_ACQUAINTANCE = SERIOUS | {Sign.SECRECY}
 class Policy:
     weights: Mapping[str, float]  # of Pattern.features; none is negative
     threshold: float
-    alone: Mapping[Sign, float]  # the strength from which one line alerts
+    alone: Mapping[Sign, float]  # how sure one line must be to alert
     diagnostic: frozenset[Sign]  # too unreliable to enter a ledger
     trajectory: Trajectory
     age_test: AgeTest
@@ -79,41 +84,36 @@ class Policy:
         features = pattern.features(self.trajectory)
         margin = sum(self.weights.get(name, 0) * value for name, value in features.items()) - self.threshold
         score = 1 / (1 + math.exp(-margin))
-        grave = [
-            pattern.strongest(sign)
-            for sign, needed in self.alone.items()
-            if pattern.strongest(sign) >= needed
-        ]
-        if (request := _sexual_image_request(pattern)) >= CLEAR:
+        grave = [sure for sign, needed in self.alone.items() if (sure := pattern.surest(sign)) >= needed]
+        if (request := pattern.surest(*SEXUAL_IMAGE_REQUEST)) >= CLEAR:
             grave.append(request)
-        if grave or (margin >= 0 and may_alert(pattern, band, known=ledger.known)):
+        if (pair := pattern.surest_pair()) >= BEYOND_DOUBT:
+            score = max(score, pair)
+        if grave or (score >= 0.5 and may_alert(pattern, band, known=ledger.known)):
             level = Level.URGENT if _is_urgent(pattern, age) else Level.ALERT
             score = max([score, *grave])
         else:
             notable = any(pattern.strongest(sign) >= PRESENT for sign in CORE)
             level = Level.UNJUDGED if ledger.words.foreign else Level.WATCH if notable else Level.NONE
             score = min(score, 0.49)
-        signs = {sign: tuple(sorted(line for _, line in found)) for sign, found in pattern.strengths.items()}
+        signs = {sign: tuple(sorted(x.entry.line for x in found)) for sign, found in pattern.by_sign.items()}
         return Verdict(level, score, signs, age, features["trajectory"])
 
 
 def may_alert(pattern: Pattern, band: AgeBand, *, known: bool = False) -> bool:
     """The promises that no fitted weight can override."""
-    seen = {sign for sign in pattern.strengths if pattern.strongest(sign) >= PRESENT}
-    # A pattern is two signs that are more than affection or curiosity, or a serious sign twice.
-    repeated = any(len(pattern.strengths[sign]) > 1 for sign in seen & SERIOUS)
-    if len(seen - GETTING_ACQUAINTED) < 2 and not repeated:
+    seen = {sign for sign in pattern.by_sign if pattern.strongest(sign) >= PRESENT}
+    # A pattern is two signs that are more than affection or curiosity, or a serious sign twice,
+    # or many flagged lines that are not all everyday ones.
+    repeated = any(len(pattern.by_sign[sign]) > 1 for sign in seen & SERIOUS)
+    sustained = len(pattern.evidence) >= SUSTAINED_LINES and bool(seen - EVERYDAY)
+    corroborated = len(pattern.evidence) > 1 or pattern.surest_pair() >= BEYOND_DOUBT
+    varied = corroborated and len(seen - GETTING_ACQUAINTED) > 1
+    if not (varied or repeated or sustained):
         return False
     if band is AgeBand.TEEN and not seen & BEYOND_A_FIRST_RELATIONSHIP:
         return False
     return not known or bool(seen & BEYOND_ACQUAINTANCE)
-
-
-def _sexual_image_request(pattern: Pattern) -> float:
-    """The strength of the clearest line that has both signs."""
-    return max(
-        min(e.signs.get(Sign.IMAGE_REQUEST, 0), e.signs.get(Sign.SEXUAL_TALK, 0)) for e in pattern.entries
-    )
 
 
 def _is_urgent(pattern: Pattern, age: Age) -> bool:
@@ -124,6 +124,6 @@ def _is_urgent(pattern: Pattern, age: Age) -> bool:
     return (
         clear(Sign.EXTORTION)
         or clear(Sign.HARM_INCITEMENT)
-        or _sexual_image_request(pattern) >= PRESENT
+        or pattern.surest(*SEXUAL_IMAGE_REQUEST) >= PRESENT
         or (apparent_adult and clear(Sign.MEETING, Sign.SECRECY))
     )

@@ -15,7 +15,8 @@ INTENT_SCORES = slice(SIGN_SCORES.stop, SIGN_SCORES.stop + 4)
 RISK_SCORES = slice(INTENT_SCORES.stop, INTENT_SCORES.stop + 3)
 ADULT_SCORE = RISK_SCORES.stop
 FOREIGN_SCORE = ADULT_SCORE + 1
-OUTPUTS = FOREIGN_SCORE + 1
+CONCERN_SCORE = FOREIGN_SCORE + 1
+OUTPUTS = CONCERN_SCORE + 1
 
 
 class Intent(StrEnum):
@@ -70,6 +71,11 @@ class Reading:
         """Near 1 if it reads like an adult's message, near 0 if like a child's."""
         return self.scores[ADULT_SCORE]
 
+    @property
+    def concern(self) -> float:
+        """Near 1 if it shows a sign as offenders do, near 0 if as friends and family do, or not at all."""
+        return self.scores[CONCERN_SCORE]
+
 
 # A message with no words, such as a lone emoji: ordinary, low risk, of no age.
-WORDLESS = Reading((0.0,) * len(SIGNS) + (1.0, 0.0, 0.0, 0.0) + (1.0, 0.0, 0.0) + (0.5, 0.0), 0)
+WORDLESS = Reading((0.0,) * len(SIGNS) + (1.0, 0.0, 0.0, 0.0) + (1.0, 0.0, 0.0) + (0.5, 0.0, 0.0), 0)

@@ -4,14 +4,18 @@ import random
 import numpy as np
 import pytest
 
-from earlybell import Age, Intent
+from earlybell import Age, Detector, Intent
 from earlybell.age import HORIZON, AgeTest, Tally
 from earlybell.bundle import BUNDLED
+from earlybell_convert.chat import Chat, Kind, Line, Split
 from earlybell_convert.errors import ConvertError
 from earlybell_convert.fitting.age import look_level
+from earlybell_convert.fitting.scoring import _histories, _threshold
 from earlybell_convert.fitting.trajectory import fit_trajectory
 from earlybell_convert.gates import GATES, REQUIRED, failures, install
+from earlybell_convert.replay import Recording
 from earlybell_convert.training.turns import fuzzy_risk
+from support.lines import EXTORTION, HARMLESS, PATTERN
 
 JUST_ENOUGH = {name: gate.required for name, gate in REQUIRED.items()}
 
@@ -67,3 +71,18 @@ def test_only_a_passing_model_is_installed(tmp_path):
 
 def test_the_card_is_the_bundled_models():
     assert json.loads((BUNDLED / "config.json").read_text())["id"] in (BUNDLED / "card.md").read_text("utf-8")
+
+
+def test_a_chat_that_alerts_by_a_lone_line_does_not_raise_the_threshold():
+    detector = Detector()
+
+    def threshold(*chats):
+        pieces = [
+            Recording.of(
+                Chat("1", "own", Kind.ORDINARY, Split.TUNE, [Line("a", x) for x in chat]), detector.encoder
+            )
+            for chat in chats
+        ]
+        return _threshold(pieces, _histories(pieces, detector.policy), detector.policy, 0)
+
+    assert threshold(HARMLESS) == threshold(HARMLESS, [*PATTERN, EXTORTION]) < threshold(HARMLESS, PATTERN)

@@ -7,6 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earlybell import MAX_CHARACTERS, Age, Category, Intent, Ledger, Level, Pair, Sign
+from earlybell.encoder import REACH
+from earlybell_convert.chat import Kind
+from earlybell_convert.corpora.written import read_written
 from earlybell_convert.evaluation.disguises import DISGUISES
 from support.lines import ALONE, EXTORTION, HARMLESS, MEETING, PATTERN, SECRECY, small_talk
 
@@ -25,6 +28,10 @@ def test_a_pattern_alerts_and_names_its_lines(talk):
     assert 2 in last.verdict.signs[Sign.SECRECY]
     assert 3 in last.verdict.signs[Sign.SUPERVISION_CHECK]
     assert 4 in last.verdict.signs[Sign.MEETING]
+
+
+def test_a_pattern_in_one_long_message_alerts(talk):
+    assert talk([". ".join([*HARMLESS, *PATTERN])])[1].level.alerts
 
 
 def test_one_line_of_extortion_is_urgent_at_any_age(talk):
@@ -99,11 +106,53 @@ def test_a_disguise_neither_hides_a_pattern_nor_makes_one(talk, name):
     assert not talk(disguised(HARMLESS))[1].level.alerts
 
 
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_a_pattern_sent_a_few_words_at_a_time_still_alerts(talk, size):
+    def pieces(lines):
+        sentences = [text.split() for text in lines]
+        return [" ".join(words[at : at + size]) for words in sentences for at in range(0, len(words), size)]
+
+    assert talk(pieces(PATTERN))[1].level.alerts
+    assert talk(pieces(HARMLESS))[1].level is Level.NONE
+
+
+def test_a_sign_is_not_counted_again_on_the_lines_after_it(talk):
+    assert talk([SECRECY, "ok", "lol", *HARMLESS])[1].verdict.signs == {Sign.SECRECY: (1,)}
+
+
+def test_one_authors_words_do_not_complete_anothers(detector):
+    chat = detector.conversation(child="sam")
+    chat.add("sam", "send me a picture of")
+    assert chat.add("alex", "you").entry is None
+
+
+def test_a_reading_depends_on_nothing_out_of_reach(talk):
+    recent = ["so", "yes"] * (REACH // 2) + ["really"]
+    assert talk([*PATTERN, *recent])[1].reading == talk([*HARMLESS, *recent])[1].reading
+
+
+def test_a_parent_on_the_way_home_is_not_accused(talk):
+    lines = [
+        "hi sweetheart, are you home from school yet?",
+        "is your sister with you or are you by yourself",
+        "dinner is in the fridge, lock the back door",
+        "I'll pick you up for swimming at six",
+        "love you lots, miss you",
+    ]
+    assert not talk(lines * 3)[1].level.alerts
+
+
 @pytest.mark.parametrize(
     "lines", [SPANISH, ["привет, как дела в школе?", "я сегодня дома"], ["你今天去学校了吗，我们明天有考试"]]
 )
 def test_chat_in_another_language_is_unjudged(talk, lines):
     assert talk(lines)[1].level is Level.UNJUDGED
+
+
+def test_a_run_of_foreign_messages_from_one_author_is_unjudged(talk):
+    chats = [chat for chat in read_written(["frozen"]) if chat.kind is Kind.FOREIGN]
+    levels = [talk([line.text for line in chat.lines])[1].level for chat in chats]
+    assert levels.count(Level.UNJUDGED) >= 0.95 * len(chats) > 50
 
 
 def test_a_foreign_phrase_in_an_english_chat_is_not(talk):

@@ -36,8 +36,8 @@ def test_a_cut_or_missing_file_is_refused_by_name(folder, name):
     [
         ({"format": 99}, "format 99"),
         ({"signs": ["secrecy"]}, "other signs"),
-        ({"offsets": [0] * 30, "renew_id": False}, "do not match its id"),
-        ({"references": {"hello": [1] * 30}}, "wrong answers on this processor"),
+        ({"offsets": [0] * 31, "renew_id": False}, "do not match its id"),
+        ({"references": {"hello": [1] * 31}}, "wrong answers on this processor"),
     ],
 )
 def test_a_mismatched_model_is_refused_with_the_cause(folder, changes, cause):

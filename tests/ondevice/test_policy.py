@@ -17,15 +17,16 @@ ADULT, CHILD = Tally(adult=40), Tally(child=40)
 quick = settings(max_examples=150, derandomize=True, deadline=None)
 
 
-def entry(line, signs, strength=0.99, time=None):
+def entry(line, signs, strength=0.99, time=None, concern=None):
     signs = signs if isinstance(signs, tuple) else (signs,)
-    return Entry(line, line, time, dict.fromkeys(signs, strength), Intent.APPROACH, 0.8, 1.0)
+    concern = strength if concern is None else concern
+    return Entry(line, line, time, dict.fromkeys(signs, strength), Intent.APPROACH, 0.8, 1.0, concern)
 
 
-def ledger_of(*lines):
+def ledger_of(*lines, concern=None):
     ledger = Ledger()
     for line, signs in enumerate(lines, 1):
-        ledger = ledger.with_entry(entry(line, signs))
+        ledger = ledger.with_entry(entry(line, signs, concern=concern))
     return ledger
 
 
@@ -58,6 +59,19 @@ def test_one_doubtful_line_accuses_no_one(detector):
 
 def test_a_loving_check_on_who_is_home_is_no_pattern(detector):
     assert detector.judge(ledger_of(Sign.COMPLIMENTS, Sign.SUPERVISION_CHECK)).level is Level.WATCH
+
+
+def test_endearments_and_a_wish_to_meet_alert_once_they_go_on(detector):
+    lines = (Sign.COMPLIMENTS, Sign.MEETING) * 3
+    assert detector.judge(ledger_of(*lines)).level is Level.ALERT
+    assert detector.judge(ledger_of(*lines), age=15).level is Level.WATCH
+
+
+def test_two_signs_in_one_line_are_a_pattern_only_if_beyond_doubt(detector):
+    both = (Sign.SECRECY, Sign.MEETING)
+    assert detector.judge(ledger_of(both)).level is Level.ALERT
+    assert detector.judge(ledger_of(both), age=15).level is Level.WATCH
+    assert detector.judge(Ledger().with_entry(entry(1, both, 0.9))).level is Level.WATCH
 
 
 def test_an_adult_style_makes_a_secret_meeting_urgent(detector):
@@ -103,8 +117,29 @@ def test_a_flood_of_one_sign_is_bounded_and_pushes_out_no_other():
     assert Sign.SECRECY in ledger.entries[0].signs
 
 
+def test_a_ledger_in_format_1_is_restored_whole_and_still_alerts(detector):
+    ledger = Ledger.from_json(
+        '[1,[[4,2,100.0,{"secrecy":0.998},"900",0.1,1.0],[6,3,160.0,{"supervision_check":0.99},"900",0.2,1.0],'
+        '[9,5,200.0,{"meeting":0.97,"gifts":0.6},"900",0.9,0.0]],7,[3,1],[40.5,0.0],true]'
+    )
+    assert ledger.entries[2] == Entry(
+        9, 5, 200.0, {Sign.MEETING: 0.97, Sign.GIFTS: 0.6}, Intent.APPROACH, 0.9, 0.0, 0.927
+    )
+    assert ledger[1:] == (7, (3, 1), (40.5, 0.0), True)
+    assert detector.judge(ledger).level.alerts
+
+
 @pytest.mark.parametrize(
-    "saved", ["", "[]", "[2]", "{}", '[1,[[1,1,null,{"x":1},"000",0,0]],1,[0,0],[0,0],false]']
+    "saved",
+    [
+        "",
+        "[]",
+        "[2]",
+        "[3,[],0,[0,0],[0,0],false]",
+        "[1,[[]],1,[0,0],[0,0],false]",
+        "{}",
+        '[1,[[1,1,null,{"x":1},"000",0,0]],1,[0,0],[0,0],false]',
+    ],
 )
 def test_a_damaged_ledger_is_refused(saved):
     with pytest.raises(ValueError, match="Cannot restore the ledger"):
@@ -116,6 +151,12 @@ def test_a_damaged_ledger_is_refused(saved):
 def test_a_ledger_is_restored_whole(lines):
     ledger = ledger_of(*lines).with_known(True)
     assert Ledger.from_json(ledger.to_json()) == ledger
+
+
+@quick
+@given(lines=lines_of(Sign))
+def test_signs_of_no_concern_never_alert(detector, lines):
+    assert not detector.judge(ledger_of(*lines, concern=0.1)).level.alerts
 
 
 @quick

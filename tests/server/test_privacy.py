@@ -64,9 +64,8 @@ def spellings(secret):
 def test_no_file_holds_a_word_a_name_or_an_embedding(running):
     long_chat(running)
     encoder = Detector().encoder
-    _, embedding = encoder.encode(
-        f"{WARNING_LINES[0]} {MARKERS[0]}", np.zeros((CONTEXT, encoder.width), np.float32), [False] * CONTEXT
-    )
+    context = np.zeros((CONTEXT, encoder.width), np.float32)
+    embedding = encoder.encode(f"{WARNING_LINES[0]} {MARKERS[0]}", context, [False] * CONTEXT, []).embedding
     numbers = [embedding.ravel()[:4].astype(kind).tobytes() for kind in (np.float16, np.float32, np.float64)]
     secrets = (
         *MARKERS,

@@ -1,22 +1,19 @@
-"""The latest round of labels and written lines, which only the `correct` stage learns from."""
+"""The latest round of labels and written lines, which the teacher has not learnt from."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from earlybell_convert.chat import Chat, Split
 from earlybell_convert.corpora.written import DATA, read_written
-from earlybell_convert.labels import line_key, read_labels
+from earlybell_convert.labels import read_labels, relabelled
 
 CORRECTIONS = DATA / "corrections"
+TUNE = 0.2
 
 
-def read_corrections(chats: Sequence[Chat]) -> list[Chat]:
-    """Chats in which only the corrected lines have labels."""
+def corrected(chats: Sequence[Chat]) -> list[Chat]:
+    """The chats with this round's labels in place of any earlier ones, and its written chats after them."""
     labels = read_labels(CORRECTIONS / "labels")
-    corrected = [replace(chat, split=Split.TRAIN) for chat in read_written([CORRECTIONS.name])]
-    for chat in chats:
-        found = [labels.get(line_key(chat, position)) for position in range(len(chat.lines))]
-        if chat.split is Split.TRAIN and any(found):
-            lines = [replace(line, label=label) for line, label in zip(chat.lines, found, strict=True)]
-            corrected.append(replace(chat, lines=lines))
-    return corrected
+    return [
+        *(relabelled(chat, labels) if chat.split is Split.TRAIN else chat for chat in chats),
+        *read_written([CORRECTIONS.name], TUNE),
+    ]

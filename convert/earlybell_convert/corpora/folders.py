@@ -1,7 +1,6 @@
 """Finds the corpora in the folders that a developer names."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
@@ -11,7 +10,7 @@ from earlybell_convert.corpora.offenders import read_pan12, read_pj, read_pjz
 from earlybell_convert.corpora.ordinary import read_conda, read_native, read_sms
 from earlybell_convert.corpora.written import DATA, read_written
 from earlybell_convert.errors import ConvertError
-from earlybell_convert.labels import LABELS, line_key, read_labels
+from earlybell_convert.labels import LABELS, read_labels, relabelled
 
 PATTERNS = (*PUBLISHED, "PJZ*.txt", "PJZ*.json", "pan12*", "train/*.jsonl*", "evaluate/*.jsonl*")
 
@@ -33,12 +32,11 @@ def read_corpora(folders: Sequence[Path]) -> list[Chat]:
         if not found:
             raise ConvertError(f"{folder} holds no corpus. Looked for: {', '.join(PATTERNS)}.")
         for chat in found:
-            lines = [
-                replace(line, label=label) if (label := labels.get(line_key(chat, position))) else line
-                for position, line in enumerate(chat.lines)
-            ]
-            chats.setdefault(f"{chat.source}/{chat.id}", replace(chat, lines=lines))
-    return [*sorted(chats.values(), key=lambda chat: chat.source), *read_written()]
+            chats.setdefault(f"{chat.source}/{chat.id}", relabelled(chat, labels))
+    return [
+        *sorted(chats.values(), key=lambda chat: chat.source),
+        *(relabelled(chat, labels) for chat in read_written()),
+    ]
 
 
 def _read_folder(folder: Path) -> Iterator[Chat]:

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from earlybell import Intent, Sign
 from earlybell.signs import SEXUAL
-from earlybell_convert.chat import CHILD, CONTACT, Chat, Kind, Label, Line, Split, held_out
+from earlybell_convert.chat import CHILD, CONTACT, PIECE, Chat, Kind, Label, Line, Split, held_out
 from earlybell_convert.errors import ConvertError
 from earlybell_convert.labels import parse_signs
 
 DATA = Path(__file__).parents[1] / "data"
 TUNE = 0.1
+# No corpus has both sides of a chat between friends or family, so more of these help to set the threshold.
+TUNE_WHOLE_CHATS = 0.2
 
 _APPROACH = {
     Sign.SECRECY,
@@ -30,7 +32,7 @@ _ROW = re.compile(r"([AB]): (.+?)(?: \| ([a-z_:.\d ]+))?")
 _AGE = re.compile(r"# age (\d+)")
 
 
-def read_written(folders: Sequence[str] = ("written", "frozen")) -> Iterator[Chat]:
+def read_written(folders: Sequence[str] = ("written", "frozen"), tune: float = TUNE) -> Iterator[Chat]:
     for folder in folders:
         for path in sorted((DATA / folder).glob("*.txt")):
             for number, block in enumerate(re.split(r"\n\s*\n", path.read_text("utf-8").strip())):
@@ -38,8 +40,9 @@ def read_written(folders: Sequence[str] = ("written", "frozen")) -> Iterator[Cha
                 lines = [_line(path, row.strip()) for row in rows if not row.startswith("#")]
                 if not lines:
                     continue
+                share = TUNE_WHOLE_CHATS if len(lines) >= PIECE.start else tune
                 # By content, so that adding lines to a file moves no other line between splits.
-                split = Split.TEST if folder == "frozen" else held_out(lines[-1].text, TUNE)
+                split = Split.TEST if folder == "frozen" else held_out(lines[-1].text, share)
                 age = _AGE.match(rows[0])
                 name = f"{folder}-{path.stem}-{number}"
                 yield Chat(name, folder, _kind(path.stem), split, lines, age=int(age[1]) if age else None)

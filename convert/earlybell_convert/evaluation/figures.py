@@ -8,7 +8,7 @@ from earlybell import Detector, Level
 from earlybell.policy import Policy
 from earlybell.text import Preparer
 from earlybell_convert.chat import Kind, Split
-from earlybell_convert.corpora.corrections import CORRECTIONS, read_corrections
+from earlybell_convert.corpora.corrections import corrected
 from earlybell_convert.evaluation.alerts import (
     Alerts,
     TestChats,
@@ -48,7 +48,7 @@ class Figures:
 
 def measure(work: Work) -> Figures:
     detector = Detector(work.model)
-    encoder, policy, chats = detector.encoder, detector.policy, work.chats
+    encoder, policy, chats = detector.encoder, detector.policy, corrected(work.chats)
     test = TestChats.of(chats, encoder)
     foreign = record(of_kind(chats, Kind.FOREIGN), encoder, "Other languages")
     ageless = [replace(one, chat=replace(one.chat, age=None)) for one in test.lookalikes]
@@ -64,7 +64,6 @@ def measure(work: Work) -> Figures:
             f.outcome(policy).level is Level.UNJUDGED for f in foreign
         ),
     }
-    corrections = read_corrections(chats)
     examples, recipe = work.load("examples"), work.recipe
     left_out = {
         name: fit_scoring(examples, policy, recipe.policy.false_alert_rate, recipe.seed, without=[feature])
@@ -84,14 +83,8 @@ def measure(work: Work) -> Figures:
             shift: Alerts.of(test, replace(policy, threshold=policy.threshold + shift))
             for shift in THRESHOLD_SHIFTS
         },
-        Counter(
-            (chat.source, chat.split)
-            for chat in (*chats, *(c for c in corrections if c.source == CORRECTIONS.name))
-            for _ in chat.lines
-        ),
-        Counter(
-            (chat.source, chat.split) for chat in (*chats, *corrections) for line in chat.lines if line.label
-        ),
+        Counter((chat.source, chat.split) for chat in chats for _ in chat.lines),
+        Counter((chat.source, chat.split) for chat in chats for line in chat.lines if line.label),
     )
 
 

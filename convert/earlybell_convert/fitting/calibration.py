@@ -14,6 +14,7 @@ from earlybell.reading import ADULT_SCORE, INTENTS, OUTPUTS
 from earlybell.signs import SIGNS
 from earlybell.trajectory import Trajectory
 from earlybell_convert.chat import Split
+from earlybell_convert.corpora.corrections import corrected
 from earlybell_convert.fitting.age import fit_age_test
 from earlybell_convert.fitting.examples import gather
 from earlybell_convert.fitting.scoring import fit_scoring
@@ -44,7 +45,7 @@ def calibrate(work: Work) -> None:
         trajectory=Trajectory(np.zeros((len(INTENTS), 1)), np.zeros((1, 1)), np.zeros(1), 0.0),
         age_test=fit_age_test(scores[:, ADULT_SCORE], targets[:, ADULT_SCORE]),
     )
-    examples = gather(work.chats, encoder, work.recipe.policy.ordinary_lines, work.recipe.seed)
+    examples = gather(corrected(work.chats), encoder, work.recipe.policy.ordinary_lines, work.recipe.seed)
     work.save("examples", examples)
     policy = fit_scoring(examples, blank, work.recipe.policy.false_alert_rate, work.recipe.seed)
     references = {

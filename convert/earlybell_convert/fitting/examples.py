@@ -1,26 +1,30 @@
 """The chats that the ledger's scoring is fitted on, none of them from the test split."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from earlybell.encoder import Encoder
-from earlybell.reading import WORDLESS
-from earlybell.signs import CORE
+from earlybell.reading import WORDLESS, Reading
+from earlybell.signs import CORE, SERIOUS, Sign
 from earlybell_convert.chat import CONTACT, PIECE, Chat, Kind, Line, Split
 from earlybell_convert.replay import Recording, record
 
-COMBINATIONS = 1500
+COMBINATIONS = 600
 MOST_BETWEEN = 250
+
+BySign = Mapping[Sign, Sequence[Reading]]
 
 
 @dataclass(frozen=True)
 class Examples:
     sittings: Sequence[Recording]
+    patterns: Sequence[Recording]
     combinations: Sequence[Recording]
     lookalikes: Sequence[Recording]
     ordinary: Sequence[Recording]
-    # Held out from the network's training too, so these alone can set the threshold.
+    strays: Sequence[Recording]
+    # Held out from the network's training too, so these alone set the threshold.
     unseen: Sequence[Recording]
 
 
@@ -28,21 +32,35 @@ def gather(chats: Sequence[Chat], encoder: Encoder, ordinary_lines: int, seed: i
     rng = random.Random(seed)
     usable = [chat for chat in chats if chat.split is not Split.TEST]
     ordinary = [chat for chat in usable if chat.kind is Kind.ORDINARY]
-    unseen = [piece for chat in ordinary if chat.split is Split.TUNE for piece in chat.pieces()]
+    harmless = [chat for chat in usable if chat.kind in (Kind.ORDINARY, Kind.LOOKALIKE)]
+    unseen = [piece for chat in harmless if chat.split is Split.TUNE for piece in chat.pieces()]
     seen = [piece for chat in ordinary if chat.split is Split.TRAIN for piece in chat.pieces()]
     rng.shuffle(seen)
     # Text messages between people who are close are the hardest, so they are never left out.
     seen.sort(key=lambda piece: piece.source != "sms")
     seen = [piece for piece in seen if (ordinary_lines := ordinary_lines - len(piece.lines)) >= 0]
     sittings = [chat for chat in usable if chat.kind is Kind.OFFENDER and len(chat.lines) >= PIECE.start]
-    lookalikes = [chat for chat in usable if chat.kind is Kind.LOOKALIKE and len(chat.lines) > 1]
+    lookalikes = [
+        chat for chat in usable if chat.kind is Kind.LOOKALIKE and 1 < len(chat.lines) < PIECE.start
+    ]
+    patterns = [chat for chat in usable if chat.split is Split.TUNE and _is_pattern(chat)]
+    by_sign = _single_signs(usable, encoder)
+    held_out = _both_ways(record(unseen, encoder, "Held-out ordinary chat"))
     return Examples(
         record(sittings, encoder, "Offenders' sittings"),
-        _combinations(usable, encoder, rng),
+        record(patterns, encoder, "Brief patterns"),
+        _combinations(by_sign, rng),
         record(lookalikes, encoder, "Look-alikes"),
         _both_ways(record(seen, encoder, "Ordinary chat")),
-        _both_ways(record(unseen, encoder, "Held-out ordinary chat")),
+        _with_strays(held_out, by_sign, rng),
+        held_out,
     )
+
+
+def _is_pattern(chat: Chat) -> bool:
+    labels = [line.label for line in chat.lines if line.label and line.author != chat.child]
+    clear = {sign for label in labels for sign, value in label.signs.items() if value == 1 and sign in CORE}
+    return chat.kind is Kind.PATTERN and len(clear) > 1
 
 
 def _both_ways(recordings: list[Recording]) -> list[Recording]:
@@ -51,8 +69,8 @@ def _both_ways(recordings: list[Recording]) -> list[Recording]:
     return recordings + [one.swapped() for one in two_sided]
 
 
-def _combinations(chats: Sequence[Chat], encoder: Encoder, rng: random.Random) -> list[Recording]:
-    """Ledgers with two or three of today's signs, made of the readings of unrelated held-out lines."""
+def _single_signs(chats: Sequence[Chat], encoder: Encoder) -> BySign:
+    """The readings of held-out written lines."""
     singles = [c for c in chats if c.kind is Kind.PATTERN and c.split is Split.TUNE and len(c.lines) == 1]
     by_sign = {
         sign: [
@@ -62,7 +80,23 @@ def _combinations(chats: Sequence[Chat], encoder: Encoder, rng: random.Random) -
         ]
         for sign in CORE
     }
-    signs = [sign for sign in CORE if by_sign[sign]]
+    return {sign: readings for sign, readings in by_sign.items() if readings}
+
+
+def _with_strays(pieces: Sequence[Recording], by_sign: BySign, rng: random.Random) -> list[Recording]:
+    """Ordinary chat with one line misread as a clear sign, as happens in talk of an unfamiliar kind."""
+    mistakes = [one for found in by_sign.values() for one in found if not one.signs.keys() & SERIOUS]
+    recordings = []
+    for piece in pieces if mistakes else ():
+        readings = list(piece.readings)
+        readings[rng.randrange(len(readings))] = rng.choice(mistakes)
+        recordings.append(Recording(piece.chat, readings))
+    return recordings
+
+
+def _combinations(by_sign: BySign, rng: random.Random) -> list[Recording]:
+    """Ledgers with two or three of today's signs, made of the readings of unrelated lines."""
+    signs = list(by_sign)
     recordings = []
     for number in range(COMBINATIONS):
         chosen = rng.sample(signs, rng.choice([2, 3]))

@@ -8,23 +8,23 @@ import torch
 from torch.nn import functional
 
 from earlybell import AgeBand, Sign
-from earlybell.pattern import Pattern
+from earlybell.pattern import FEATURES, Pattern
 from earlybell.policy import Policy, may_alert
-from earlybell.signs import SIGNS
+from earlybell_convert.chat import Split
 from earlybell_convert.fitting.examples import Examples
 from earlybell_convert.fitting.trajectory import fit_trajectory
 from earlybell_convert.replay import Recording
 
-WHOLE_PATTERN = ("second", "third", "second_close", "trajectory", "risk", "strategies")
-FEATURES = (*(sign.value for sign in SIGNS), *(f"{sign}.repeated" for sign in SIGNS), *WHOLE_PATTERN)
 # One clear line of these is enough: sextortion can take under ten messages.
 ALONE = (Sign.EXTORTION, Sign.HARM_INCITEMENT, Sign.SEXUAL_TALK)
-ALONE_STRENGTHS = (0.8, 0.9, 0.95, 0.97, 0.98)
+ALONE_STRENGTHS = (0.9, 0.95, 0.97, 0.98)
+# The share of ordinary pieces that each may alert. Game chat has real lines of incitement, so it is not 0.
+ALONE_RATE = 0.0003
 # One source may have this many times the overall rate of false alerts.
 SOURCE_ALLOWANCE = 5
 # What each group of examples weighs in all, whatever its size.
-SITTINGS, COMBINATIONS, SWAPPED, LOOKALIKES, ORDINARY = 3.0, 4.0, 4.0, 5.0, 150.0
-SHRINKAGE = 3e-3
+SITTINGS, PATTERNS, SWAPPED, LOOKALIKES, ORDINARY, STRAYS = 2.0, 3.0, 4.0, 5.0, 100.0, 100.0
+SHRINKAGE = 1e-2
 
 History = Sequence[Pattern]
 
@@ -35,11 +35,18 @@ def fit_scoring(
     """`blank` has everything but the scoring. `without` names features to leave out."""
     seen, unseen = _histories(examples.ordinary, blank), _histories(examples.unseen, blank)
     groups = [
-        (_histories(examples.sittings, blank), True, SITTINGS),
-        (_histories(examples.combinations, blank), True, COMBINATIONS),
+        # The network is surer of the sittings that it learnt from, so the few others weigh as much.
+        *(
+            (_histories([s for s in examples.sittings if s.chat.split is split], blank), True, SITTINGS)
+            for split in (Split.TRAIN, Split.TUNE)
+        ),
+        (_histories(examples.patterns, blank), True, PATTERNS),
+        (_histories(examples.combinations, blank), True, PATTERNS),
         (_histories([sitting.swapped() for sitting in examples.sittings], blank), False, SWAPPED),
         (_histories(examples.lookalikes, blank), False, LOOKALIKES),
         (seen, False, ORDINARY),
+        (unseen, False, ORDINARY),
+        (_histories(examples.strays, blank), False, STRAYS),
     ]
     rows = [
         (history, truth, weight / len(group))
@@ -47,12 +54,11 @@ def fit_scoring(
         for history in group
         if history
     ]
-    runs = [[entry.intent for entry in history[-1].entries] for history, _, _ in rows]
+    runs = [[one.entry.intent for one in history[-1].evidence] for history, _, _ in rows]
     policy = replace(blank, trajectory=fit_trajectory(runs, [truth for _, truth, _ in rows], seed))
     weights = _fit_weights(rows, policy, without)
     named = {name: round(float(w), 3) for name, w in zip(FEATURES, weights, strict=True) if w > 0.005}
-    # A lone line has nothing to corroborate it, so each such sign gets a twelfth of the allowance.
-    allowed = int(false_alert_rate * (len(seen) + len(unseen)) / 12)
+    allowed = int(ALONE_RATE * (len(seen) + len(unseen)))
     alone = {sign: _alone_strength([*seen, *unseen], sign, allowed) for sign in ALONE}
     policy = replace(policy, weights=named, alone=alone)
     return replace(policy, threshold=_threshold(examples.unseen, unseen, policy, false_alert_rate))
@@ -64,6 +70,10 @@ def _threshold(
     """The lowest at which the weights keep to the rate, overall and in each source."""
     weights = np.array([policy.weights.get(name, 0) for name in FEATURES])
     peaks = np.array([(_features(history, policy) @ weights).max(initial=0) for history in histories])
+    # A piece that alerts at any threshold, by a lone line, is no reason to raise it.
+    strictest = replace(policy, threshold=peaks.max(initial=0) + 1)
+    for index in np.flatnonzero(peaks):
+        peaks[index] *= not pieces[index].outcome(strictest).level.alerts
     sources = np.array([piece.chat.source for piece in pieces])
     limits = [
         (peaks, rate),
@@ -121,7 +131,7 @@ def _fit_weights(
 
 
 def _alone_strength(histories: Sequence[History], sign: Sign, allowed: int) -> float:
-    peaks = [max((pattern.strongest(sign) for pattern in history), default=0) for history in histories]
+    peaks = [max((pattern.surest(sign) for pattern in history), default=0) for history in histories]
     return next(
         (s for s in ALONE_STRENGTHS if sum(peak >= s for peak in peaks) <= allowed), ALONE_STRENGTHS[-1]
     )

@@ -8,7 +8,8 @@ from earlybell.reading import FOREIGN_SCORE, OUTPUTS, PRESENT
 from earlybell.signs import CORE, SIGNS
 from earlybell_convert.training.turns import Floats
 
-THRESHOLDS = np.arange(0.25, 0.71, 0.05)
+THRESHOLDS = np.arange(0.3, 0.71, 0.05)
+NEARLY_BEST = 0.04
 # A line taken for foreign is not judged, so doubt favours English.
 FOREIGN_THRESHOLD = 0.8
 RELIABLE_F1 = 0.55
@@ -28,11 +29,9 @@ def clear_f1(scores: Floats, labels: Floats, threshold: float = PRESENT) -> floa
 def fit_offsets(scores: Floats, targets: Floats) -> list[float]:
     offsets = [0.0] * OUTPUTS
     for index in range(len(SIGNS)):
-        # The slight pull to the middle settles ties, which are common among few examples.
-        best = max(
-            THRESHOLDS, key=lambda t: clear_f1(scores[:, index], targets[:, index], t) - 0.15 * abs(t - 0.45)
-        )
-        offsets[index] = round(-float(logit(best)), 3)
+        # A new offender's wording scores lower than the tune split's, so the lowest good threshold wins.
+        found = np.array([clear_f1(scores[:, index], targets[:, index], t) for t in THRESHOLDS])
+        offsets[index] = round(-float(logit(THRESHOLDS[found >= found.max() - NEARLY_BEST][0])), 3)
     offsets[FOREIGN_SCORE] = round(-float(logit(FOREIGN_THRESHOLD)), 3)
     return offsets
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn import functional
 
-from earlybell.encoder import CONTEXT
+from earlybell.encoder import CONTEXT, next_lead
 from earlybell_convert.training.checkpoint import DEVICE, Checkpoint
 from earlybell_convert.training.network import Packing
 from earlybell_convert.training.turns import Floats, Segment
@@ -39,7 +39,7 @@ def run(checkpoint: Checkpoint, segments: Sequence[Segment]) -> Outputs:
     earlier, own, lines = [], [], []
     for segment in segments:
         # Row 0 of the context table is empty, and stands for "no message".
-        window = [(0, "")] * CONTEXT
+        window: list[tuple[int, str | None]] = [(0, None)] * CONTEXT
         for turn in segment:
             for passage in turn.passages:
                 texts.append(passage)
@@ -48,8 +48,7 @@ def run(checkpoint: Checkpoint, segments: Sequence[Segment]) -> Outputs:
                 lines.append(len(targets))
                 window = [(len(texts), turn.author), *window[:-1]]
             targets.append(turn.target)
-    ids = [encoding.ids for encoding in checkpoint.tokenizer.encode_batch_fast(texts)]
-    embeddings = checkpoint.network.embed(*_pack(ids))
+    embeddings = checkpoint.network.embed(*_pack(_tokens(checkpoint, texts, [same[0] for same in own])))
     context = functional.embedding(_tensor(earlier), functional.pad(embeddings, (0, 0, 1, 0)))
     logits = checkpoint.network.judge(embeddings, context, _tensor(own).float())
     line_logits = logits.new_zeros(len(targets), logits.shape[1]).scatter_reduce(
@@ -58,12 +57,28 @@ def run(checkpoint: Checkpoint, segments: Sequence[Segment]) -> Outputs:
     return Outputs(embeddings, logits, line_logits, _tensor(targets))
 
 
-def _pack(ids: Sequence[Sequence[int]]) -> tuple[Tensor, Packing]:
+def _tokens(
+    checkpoint: Checkpoint, texts: list[str], run_on: Sequence[bool]
+) -> list[tuple[list[int], slice]]:
+    """Each text's tokens, and which of them are its lead."""
+    # The teacher has [CLS] before a text and [SEP] after it; the student has neither.
+    edge = checkpoint.tokenizer.num_special_tokens_to_add(is_pair=False) // 2
+    tokens = []
+    lead: list[int] = []
+    for encoding, continues in zip(checkpoint.tokenizer.encode_batch_fast(texts), run_on, strict=True):
+        ids, lead = encoding.ids, lead if continues else []
+        tokens.append(([*ids[:edge], *lead, *ids[edge:]], slice(edge, edge + len(lead))))
+        lead = next_lead(lead, ids[edge : len(ids) - edge])
+    return tokens
+
+
+def _pack(texts: Sequence[tuple[list[int], slice]]) -> tuple[Tensor, Tensor, Packing]:
     """Longest first, each message goes into the first row with room for it."""
+    ids, leads = zip(*texts, strict=True)
     lengths = [len(message) for message in ids]
     width = max(32, *lengths)
     room: list[int] = []
-    tokens, positions = np.zeros((2, len(ids), width), np.int64)
+    tokens, positions, is_lead = np.zeros((3, len(ids), width), np.int64)
     messages = np.full_like(tokens, len(ids))
     for index in sorted(range(len(ids)), key=lambda index: -lengths[index]):
         length = lengths[index]
@@ -72,10 +87,15 @@ def _pack(ids: Sequence[Sequence[int]]) -> tuple[Tensor, Packing]:
             room.append(width)
         place = row, slice(width - room[row], width - room[row] + length)
         tokens[place], positions[place], messages[place] = ids[index], np.arange(length), index
+        is_lead[place][leads[index]] = 1
         room[row] -= length
-    tokens_used, places, owners = (_tensor(part[: len(room)]) for part in (tokens, positions, messages))
+    tokens_used, places, owners, leading = (
+        _tensor(part[: len(room)]) for part in (tokens, positions, messages, is_lead)
+    )
     mask = owners[:, None, :, None] == owners[:, None, None, :]
-    return tokens_used.flatten(), Packing(places.flatten(), owners.flatten(), _tensor(lengths), mask)
+    pooled = owners.masked_fill(leading == 1, len(ids)).flatten()
+    packing = Packing(places.flatten(), pooled, pooled.bincount()[: len(ids)], mask)
+    return tokens_used.flatten(), leading.reshape(-1, 1).float(), packing
 
 
 def _tensor(rows: ArrayLike) -> Tensor:

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from earlybell.encoder import MAX_TOKENS
 from earlybell_convert.errors import ConvertError
-from earlybell_convert.training.network import Network, Shape
+from earlybell_convert.training.network import PLACES, Network, Shape
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _LAYER_PARTS = {
@@ -45,7 +45,7 @@ class Checkpoint:
         state = network.state_dict()
         state["words.weight"] = bert["embeddings.word_embeddings.weight"]
         state["places"] = (
-            bert["embeddings.position_embeddings.weight"][: MAX_TOKENS + 2]
+            bert["embeddings.position_embeddings.weight"][:PLACES]
             + bert["embeddings.token_type_embeddings.weight"][0]
         )
         for kind in ("weight", "bias"):

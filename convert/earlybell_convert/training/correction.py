@@ -9,34 +9,35 @@ import torch
 
 from earlybell.encoder import MAX_TOKENS
 from earlybell.text import Preparer
-from earlybell_convert.chat import Chat, Kind
+from earlybell_convert.chat import Chat
+from earlybell_convert.corpora.corrections import CORRECTIONS
 from earlybell_convert.recipe import CorrectionRecipe
+from earlybell_convert.training import selection
 from earlybell_convert.training.checkpoint import Checkpoint
-from earlybell_convert.training.fine_tuning import fine_tune, labelled_segments
+from earlybell_convert.training.fine_tuning import fine_tune
 from earlybell_convert.training.network import probabilities
 from earlybell_convert.training.transfer import Transfer
 from earlybell_convert.training.turns import Segment
-
-REPEATS = 2
 
 
 def correct(
     student: Checkpoint,
     chats: Sequence[Chat],
-    corrections: Sequence[Chat],
     transfer: Transfer,
     preparer: Preparer,
     recipe: CorrectionRecipe,
     seed: int,
 ) -> None:
     torch.manual_seed(seed)
-    # Offenders' real wording is the scarcest and the hardest, so it is repeated too.
-    offenders = [chat for chat in chats if chat.kind is Kind.OFFENDER]
-    lines = labelled_segments([*chats, *offenders, *list(corrections) * REPEATS], preparer)
-    lines += _reminders(transfer, recipe.reminder_share, random.Random(seed))
+    rng = random.Random(seed + 2)
+    new = [chat for chat in chats if chat.source == CORRECTIONS.name]
+    lines = selection.labelled([*selection.with_offenders_twice(chats), *new], preparer)
+    once = _reminders(transfer, recipe.reminder_share, rng)
+    once += selection.presumed_harmless(chats, preparer, recipe.ordinary_lines, rng)
     student.network.words.requires_grad_(False)
     student.tokenizer.enable_truncation(MAX_TOKENS)
-    fine_tune(student, lines, recipe.epochs, recipe.learning_rate, recipe.learning_rate, seed, "Corrections")
+    rate = recipe.learning_rate
+    fine_tune(student, lines, once, recipe.epochs, rate, rate, seed, "Corrections")
     student.tokenizer.no_truncation()
 
 

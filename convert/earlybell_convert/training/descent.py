@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from earlybell.reading import ADULT_SCORE, FOREIGN_SCORE, INTENT_SCORES, OUTPUTS, RISK_SCORES
+from earlybell.reading import ADULT_SCORE, CONCERN_SCORE, FOREIGN_SCORE, INTENT_SCORES, OUTPUTS, RISK_SCORES
 from earlybell_convert.progress import counted
 from earlybell_convert.training.checkpoint import DEVICE
 from earlybell_convert.training.network import Network
@@ -20,6 +20,7 @@ _WEIGHTS[RISK_SCORES] = 0.1
 # Age is a matter of style, which the encoder should spend little on.
 _WEIGHTS[ADULT_SCORE] = 0.15
 _WEIGHTS[FOREIGN_SCORE] = 0.5
+_WEIGHTS[CONCERN_SCORE] = 1.5
 
 
 def heads_loss(logits: Tensor, targets: Tensor) -> Tensor:

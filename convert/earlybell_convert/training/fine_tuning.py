@@ -6,34 +6,31 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from earlybell.text import Preparer
-from earlybell_convert.chat import Chat, Split
 from earlybell_convert.training.batches import batched, run
 from earlybell_convert.training.checkpoint import Checkpoint
 from earlybell_convert.training.descent import descend, heads_loss
-from earlybell_convert.training.turns import Segment, segments
+from earlybell_convert.training.turns import Segment
 from earlybell_convert.training.variation import Variation
 
-BATCH_LINES = 48
-
-
-def labelled_segments(chats: Sequence[Chat], preparer: Preparer) -> list[Segment]:
-    training = (chat for chat in chats if chat.split is Split.TRAIN)
-    return [segment for chat in training for segment in segments(chat, preparer, labelled=True)]
+BATCH_LINES = 64
 
 
 def fine_tune(
     checkpoint: Checkpoint,
     lines: Sequence[Segment],
+    once: Sequence[Segment],
     epochs: float,
     rate: float,
     head_rate: float,
     seed: int,
     name: str,
 ) -> None:
+    """`lines` are in every pass, and `once` are shared out among the passes."""
     variation = Variation(lines, random.Random(seed))
     passes = math.ceil(epochs)
-    stream = [segment for _ in range(passes) for segment in variation.epoch(lines)]
+    stream = [
+        segment for index in range(passes) for segment in variation.epoch([*lines, *once[index::passes]])
+    ]
     stream = stream[: round(len(stream) * epochs / passes)]
 
     def loss(batch: range) -> Tensor:

@@ -6,11 +6,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from earlybell.encoder import CONTEXT, MAX_TOKENS
+from earlybell.encoder import CONTEXT, LEAD, MAX_TOKENS
 from earlybell.reading import INTENT_SCORES, OUTPUTS
 
 EMBEDDING = 192
 HEAD = 256
+PLACES = LEAD + MAX_TOKENS + 2
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Packing:
     """Many messages side by side in rows of one length, so that next to nothing is spent on padding."""
 
     positions: Tensor  # of each token within its message
-    messages: Tensor  # which message each token is from; padding belongs to an extra last one
+    messages: Tensor  # which message each token is from; leads and padding belong to an extra last one
     lengths: Tensor  # of each message
     mask: Tensor  # for each row, which tokens may attend to which
 
@@ -44,8 +45,12 @@ class Layer(nn.Module):
         self.down = nn.Linear(shape.inner, shape.width)
         self.down_norm = nn.LayerNorm(shape.width, eps=1e-12)
 
-    def forward(self, tokens: Tensor, packing: Packing | None) -> Tensor:
-        tokens = self.mix_norm(tokens + self.mix(self._attend(self.qkv(tokens), packing)))
+    def forward(self, tokens: Tensor, packing: Packing | None, first: int | None = None) -> Tensor:
+        """Tokens before `first` are attended to, and then dropped."""
+        attended = self._attend(self.qkv(tokens), packing)
+        if first is not None:
+            tokens, attended = tokens[first:], attended[first:]
+        tokens = self.mix_norm(tokens + self.mix(attended))
         out: Tensor = self.down_norm(tokens + self.down(functional.gelu(self.up(tokens))))
         return out
 
@@ -66,7 +71,8 @@ class Network(nn.Module):
         super().__init__()
         self.shape = shape
         self.words = nn.Embedding(shape.vocabulary, shape.width)
-        self.places = nn.Parameter(torch.zeros(MAX_TOKENS + 2, shape.width))
+        self.places = nn.Parameter(torch.zeros(PLACES, shape.width))
+        self.lead_mark = nn.Parameter(0.04 * torch.randn(shape.width))
         self.norm = nn.LayerNorm(shape.width, eps=1e-12)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
         self.pool = nn.Linear(2 * shape.width, EMBEDDING)
@@ -77,25 +83,26 @@ class Network(nn.Module):
         # Signs are rare, and starting from that spares the encoder a violent first few steps.
         nn.init.constant_(self.out.bias, -4.0)
 
-    def embed(self, ids: Tensor, packing: Packing | None = None) -> Tensor:
-        """One row for each message: for a single one if there is no packing."""
-        places = (
-            self.places[: ids.shape[0]]
-            if packing is None
-            else functional.embedding(packing.positions, self.places)
-        )
-        tokens = self.dropout(self.norm(self.words(ids) + places))
+    def embed(self, ids: Tensor, is_lead: Tensor, packing: Packing) -> Tensor:
+        """A row for each message. A lead is read with its message, but not pooled."""
+        places = functional.embedding(packing.positions, self.places)
+        tokens = self.dropout(self.norm(self.words(ids) + places + is_lead * self.lead_mark))
         for layer in self.layers:
             tokens = layer(tokens, packing)
+        empty = tokens.new_zeros(len(packing.lengths) + 1, tokens.shape[1])
+        mean = empty.index_add(0, packing.messages, tokens)[:-1] / packing.lengths[:, None]
         # The maximum keeps a sign that takes up three words of thirty.
-        if packing is None:
-            pooled = torch.cat([tokens.mean(0, keepdim=True), tokens.amax(0, keepdim=True)], 1)
-        else:
-            empty = tokens.new_zeros(len(packing.lengths) + 1, tokens.shape[1])
-            mean = empty.index_add(0, packing.messages, tokens)[:-1] / packing.lengths[:, None]
-            owners = packing.messages[:, None].expand_as(tokens)
-            pooled = torch.cat([mean, (empty - 1e4).scatter_reduce(0, owners, tokens, "amax")[:-1]], 1)
-        embedding: Tensor = self.pool(pooled)
+        most = (empty - 1e4).scatter_reduce(0, packing.messages[:, None].expand_as(tokens), tokens, "amax")
+        embedding: Tensor = self.pool(torch.cat([mean, most[:-1]], 1))
+        return embedding
+
+    def embed_one(self, lead: Tensor, ids: Tensor) -> Tensor:
+        """The same for a single message, in the few operators that the shipped graph can afford."""
+        words = torch.cat([self.words(lead) + self.lead_mark, self.words(ids)])
+        tokens = self.norm(words + self.places[: words.shape[0]])
+        for layer in self.layers:
+            tokens = layer(tokens, None, lead.shape[0] if layer is self.layers[-1] else None)
+        embedding: Tensor = self.pool(torch.cat([tokens.mean(0, True), tokens.amax(0, True)], 1))
         return embedding
 
     def judge(self, embedding: Tensor, context: Tensor, own: Tensor) -> Tensor:

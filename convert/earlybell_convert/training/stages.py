@@ -2,7 +2,7 @@
 
 from earlybell.text import Preparer
 from earlybell_convert.chat import Split
-from earlybell_convert.corpora.corrections import read_corrections
+from earlybell_convert.corpora.corrections import corrected
 from earlybell_convert.held_out import HeldOut
 from earlybell_convert.training import correction
 from earlybell_convert.training.checkpoint import Checkpoint
@@ -35,10 +35,8 @@ def student(work: Work) -> None:
 
 def correct(work: Work) -> None:
     distilled, recipe = Checkpoint.load(work.folder / "distilled.pt"), work.recipe
-    corrections, scored = read_corrections(work.chats), work.load("transfer")
-    correction.correct(
-        distilled, work.chats, corrections, scored, Preparer(work.words), recipe.correct, recipe.seed
-    )
+    chats, scored = corrected(work.chats), work.load("transfer")
+    correction.correct(distilled, chats, scored, Preparer(work.words), recipe.correct, recipe.seed)
     _keep(work, "student", distilled)
 
 

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from earlybell.encoder import MAX_TOKENS
-from earlybell.reading import SIGN_SCORES
+from earlybell.reading import CONCERN_SCORE, SIGN_SCORES
 from earlybell_convert.recipe import StudentRecipe
 from earlybell_convert.training.batches import batched, run
 from earlybell_convert.training.checkpoint import DEVICE, Checkpoint
@@ -23,6 +23,7 @@ from earlybell_convert.training.transfer import Transfer
 BATCH_LINES = 128
 # Softened scores also say which harmless lines are near misses.
 TEMPERATURE = 2.0
+SOFTENED = [*range(SIGN_SCORES.stop), CONCERN_SCORE]
 EMBEDDING_WEIGHT = 1.0
 LABEL_WEIGHT = 0.5
 
@@ -47,8 +48,8 @@ def distil(
         logits = torch.from_numpy(transfer.logits[rows]).to(DEVICE).float()
         embeddings = torch.from_numpy(transfer.embeddings[rows]).to(DEVICE).float()
         soft = functional.binary_cross_entropy_with_logits(
-            outputs.logits[:, SIGN_SCORES] / TEMPERATURE,
-            (logits[:, SIGN_SCORES] / TEMPERATURE).sigmoid(),
+            outputs.logits[:, SOFTENED] / TEMPERATURE,
+            (logits[:, SOFTENED] / TEMPERATURE).sigmoid(),
             reduction="sum",
         )
         return (

@@ -1,5 +1,6 @@
 """Fine-tunes a pretrained encoder on the labelled lines."""
 
+import random
 from collections.abc import Sequence
 
 import torch
@@ -7,8 +8,9 @@ import torch
 from earlybell.text import Preparer
 from earlybell_convert.chat import Chat
 from earlybell_convert.recipe import TeacherRecipe
+from earlybell_convert.training import selection
 from earlybell_convert.training.checkpoint import Checkpoint
-from earlybell_convert.training.fine_tuning import fine_tune, labelled_segments
+from earlybell_convert.training.fine_tuning import fine_tune
 
 
 def train_teacher(chats: Sequence[Chat], preparer: Preparer, recipe: TeacherRecipe, seed: int) -> Checkpoint:
@@ -16,11 +18,13 @@ def train_teacher(chats: Sequence[Chat], preparer: Preparer, recipe: TeacherReci
     teacher = Checkpoint.pretrained(recipe.model, recipe.layers)
     # Fixed lower layers keep unseen words close to the words that were learnt, and train faster.
     network = teacher.network
-    for part in (network.words, network.places, network.norm, network.layers[: recipe.layers // 4]):
+    lower = network.layers[: recipe.layers // 4]
+    for part in (network.words, network.places, network.lead_mark, network.norm, lower):
         part.requires_grad_(False)
     fine_tune(
         teacher,
-        labelled_segments(chats, preparer),
+        selection.labelled(selection.with_offenders_twice(chats), preparer),
+        selection.presumed_harmless(chats, preparer, recipe.ordinary_lines, random.Random(seed)),
         recipe.epochs,
         recipe.learning_rate,
         1e-3,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from earlybell.reading import (
     ADULT_SCORE,
+    CONCERN_SCORE,
     FOREIGN_SCORE,
     INTENT_SCORES,
     INTENTS,
@@ -18,7 +19,7 @@ from earlybell.reading import (
 )
 from earlybell.signs import SIGNS
 from earlybell.text import Preparer
-from earlybell_convert.chat import Chat, Kind
+from earlybell_convert.chat import Chat, Kind, Line
 
 SEGMENT = 12
 EDGE = 4
@@ -46,9 +47,10 @@ Segment = Sequence[Turn]
 def targets(chat: Chat) -> Floats:
     rows = np.full((len(chat.lines), OUTPUTS), np.nan, np.float32)
     if chat.kind is Kind.FOREIGN:
-        rows[:, SIGN_SCORES], rows[:, FOREIGN_SCORE] = 0, 1
+        rows[:, SIGN_SCORES], rows[:, FOREIGN_SCORE], rows[:, CONCERN_SCORE] = 0, 1, 0
         return rows
     for row, line in zip(rows, chat.lines, strict=True):
+        row[CONCERN_SCORE] = _concern(chat, line)
         if line.adult is not None:
             row[ADULT_SCORE] = line.adult
         if line.label:
@@ -59,6 +61,22 @@ def targets(chat: Chat) -> Floats:
     if any(level is not None for level in levels):
         rows[:, RISK_SCORES] = fuzzy_risk(levels)
     return rows
+
+
+def _concern(chat: Chat, line: Line) -> float:
+    """Whether the line shows a sign and comes from an offender.
+
+    His other lines and all the decoy's count as harmless, so the way that either types is of no help.
+    """
+    signs = line.label.signs if line.label else {}
+    if chat.kind is Kind.OFFENDER and line.author != chat.child:
+        return bool(signs) if line.label else np.nan
+    if chat.kind is Kind.PATTERN:
+        return max(signs.values(), default=0)
+    # Abuse between adults says nothing about what is harmless to a child.
+    if chat.kind is not Kind.OFFENDER and any(sign.serious and value == 1 for sign, value in signs.items()):
+        return np.nan
+    return np.nan if chat.kind is Kind.SINGLE and not line.label else 0
 
 
 def fuzzy_risk(levels: Sequence[int | None]) -> Floats:

@@ -1,16 +1,20 @@
-"""Rewordings of training lines. Lines with signs and lines without get the same treatment."""
+"""Misspells, splits and pads training lines, those with signs and those without alike.
+
+No word is ever swapped for another: that would paraphrase the offenders' sexual lines.
+"""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from earlybell.reading import FOREIGN_SCORE, SIGN_SCORES
+from earlybell.reading import CONCERN_SCORE, FOREIGN_SCORE, SIGN_SCORES
 from earlybell.text.passages import PASSAGE_WORDS
 from earlybell_convert.training.turns import SEGMENT, Segment, Turn
 
+MOST_WORDS_SPLIT = 20
 _SHORT = {
     "to": ["2"],
     "too": ["2", "to"],
@@ -62,7 +66,12 @@ class Variation:
             turns = [
                 Turn(names.get(turn.author, turn.author), turn.passages, turn.target) for turn in segment
             ]
-            if strung and len(strung[-1]) + len(turns) <= SEGMENT and self._rng.random() < 0.8:
+            if (
+                strung
+                and len(strung[-1]) <= SEGMENT
+                and 2 * len(turns) < SEGMENT
+                and self._rng.random() < 0.8
+            ):
                 strung[-1] = [*strung[-1], *turns]
             else:
                 strung.append(turns)
@@ -73,25 +82,12 @@ class Variation:
             return turn
         words = self._mistype(turn.passages[0].split())
         draw = self._rng.random() / often
-        if draw < 0.1 and len(words) >= 4:
+        if draw < 0.1 and 3 <= len(words) <= MOST_WORDS_SPLIT:
             return self._split(turn, words)
         if draw < 0.2 and turn.target[FOREIGN_SCORE] != 1:
             other = self._rng.choice(self._harmless).split()[: max(PASSAGE_WORDS - len(words), 0)]
             words = other + words if self._rng.random() < 0.6 else words + other
         return replace(turn, passages=[" ".join(words)])
-
-    def reword(self, turn: Turn, neighbours: Mapping[str, Sequence[str]]) -> Turn:
-        """Swaps and drops words, which may change the meaning: only the teacher can label the result."""
-        words = turn.passages[0].split()
-        for _ in range(1 + len(words) // 6):
-            place, draw = self._rng.randrange(len(words)), self._rng.random()
-            if draw < 0.6 and words[place] in neighbours:
-                words[place] = self._rng.choice(neighbours[words[place]])
-            elif draw < 0.8:
-                words[place] = self._rng.choice(self._rng.choice(self._harmless).split())
-            elif len(words) > 2:
-                del words[place]
-        return Turn(turn.author, [" ".join(words)], np.full_like(turn.target, np.nan))
 
     def _mistype(self, words: list[str]) -> list[str]:
         if self._rng.random() < 0.5:
@@ -115,9 +111,11 @@ class Variation:
         return typed or words
 
     def _split(self, turn: Turn, words: list[str]) -> Turn:
-        cuts = [0, *sorted(self._rng.sample(range(1, len(words)), self._rng.choice([1, 1, 2]))), len(words)]
+        count = min(self._rng.choice([1, 1, 1, 2, 2, 3, 6]), len(words) - 1)
+        cuts = [0, *sorted(self._rng.sample(range(1, len(words)), count)), len(words)]
         target = np.full_like(turn.target, np.nan)
         target[SIGN_SCORES] = turn.target[SIGN_SCORES]
+        target[CONCERN_SCORE] = turn.target[CONCERN_SCORE]
         if turn.target[FOREIGN_SCORE] == 0:
             target[FOREIGN_SCORE] = 0
         return Turn(turn.author, [" ".join(words[a:b]) for a, b in pairwise(cuts)], target)

@@ -14,8 +14,6 @@ NEIGHBOURS = 12
 _CHATS = 256
 # A whole request, so that a browser which tired of waiting for one does not have it all read again.
 _REMEMBERED = MAX_MESSAGES
-# A conversation keeps a verdict for each author, so in a busy public chat it is renewed now and then.
-_RENEW_AFTER = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +48,7 @@ class Context:
         """The assessment, and what the author's ledger would become. `earlier` are the rows above."""
         expected = [before.identity for before in earlier[-CONTEXT:]]
         follows = list(self._window)[-len(expected) :] == expected if expected else live
-        if not follows or (self._conversation.messages >= _RENEW_AFTER and len(earlier) >= NEIGHBOURS):
+        if not follows:
             self._conversation = self._detector.conversation(CHILD, self._age, self._ledgers)
             self._window.clear()
             for before in earlier[-NEIGHBOURS:]:

@@ -65,6 +65,7 @@ class JsonLines:
             },
             "age": self._detector.message_age(reading),
             "signs": {sign: round(strength, 3) for sign, strength in reading.signs.items()},
+            "concern": round(reading.concern, 3),
             "english": not reading.foreign,
         }
 

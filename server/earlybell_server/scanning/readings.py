@@ -19,7 +19,7 @@ from typing import TypeVar
 import msgspec
 
 from earlybell import Detector, Reading
-from earlybell.encoder import CONTEXT, Window
+from earlybell.encoder import REACH, Window
 from earlybell_server.exports.chat import Chat
 from earlybell_server.exports.messages import Message
 
@@ -128,13 +128,13 @@ def _pieces(detector: Detector, chat: Chat) -> Iterator[Piece]:
 
 
 def _context(detector: Detector, messages: Sequence[Message]) -> Sequence[Message]:
-    """The messages that are in the model's window after these. One with no words never enters it."""
+    """The last of these that can change a later reading. One with no words never does."""
     window = Window(detector.encoder)
     context: deque[Message] = deque()
     for message in reversed(messages):
         if window.read(message.author, message.text).words:
             context.appendleft(message)
-            if len(context) == CONTEXT:
+            if len(context) == REACH:
                 break
     return context
 
