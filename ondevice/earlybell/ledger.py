@@ -1,6 +1,7 @@
 """What is remembered of a contact: the signs seen and a few counters, never text or embeddings."""
 
 import json
+import math
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -104,7 +105,7 @@ def _entry(
 
 def _concern_in_format_1(signs: Mapping[str, float]) -> float:
     """It had none, and a line weighed its strength to the sixth power. This keeps that weight."""
-    return round(max(signs.values()) ** 2.5, 3)
+    return round(math.pow(max(signs.values()), 2.5), 3)
 
 
 def _most_expendable(entries: list[Entry]) -> Entry:

@@ -72,7 +72,7 @@ def _threshold(
     peaks = np.array([(_features(history, policy) @ weights).max(initial=0) for history in histories])
     # A piece that alerts at any threshold, by a lone line, is no reason to raise it.
     strictest = replace(policy, threshold=peaks.max(initial=0) + 1)
-    for index in np.flatnonzero(peaks):
+    for index in np.flatnonzero(peaks).tolist():
         peaks[index] *= not pieces[index].outcome(strictest).level.alerts
     sources = np.array([piece.chat.source for piece in pieces])
     limits = [
