@@ -57,6 +57,9 @@ class Encoder:
                     "The model gives wrong answers on this processor: it fails its reference texts."
                 )
 
+    def has_words(self, text: str) -> bool:
+        return bool(self._preparer.passages(text))
+
     def encode(self, text: str, context: Floats, own: Sequence[bool], lead: Sequence[int]) -> Encoded | None:
         """None if the message has no words."""
         passages = self._preparer.passages(text)

@@ -14,6 +14,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from typing import TypeVar
 
 import msgspec
@@ -129,14 +130,8 @@ def _pieces(detector: Detector, chat: Chat) -> Iterator[Piece]:
 
 def _context(detector: Detector, messages: Sequence[Message]) -> Sequence[Message]:
     """The last of these that can change a later reading. One with no words never does."""
-    window = Window(detector.encoder)
-    context: deque[Message] = deque()
-    for message in reversed(messages):
-        if window.read(message.author, message.text).words:
-            context.appendleft(message)
-            if len(context) == REACH:
-                break
-    return context
+    worded = (message for message in reversed(messages) if detector.encoder.has_words(message.text))
+    return list(islice(worded, REACH))[::-1]
 
 
 def _read(detector: Detector, runs: Sequence[_Run]) -> list[list[Reading]]:
