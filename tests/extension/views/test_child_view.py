@@ -114,12 +114,15 @@ def test_a_support_site_is_never_read_and_the_popup_says_so(home: Household) -> 
     )
     for frame in support.frames:
         say(frame, *WARNING_LINES)
-    expect(home.popup(support).locator("main")).to_contain_text("This site is private")
 
     # A later chat has reached the queue, so the earlier ones have had their chance.
     say(home.chat("control"), "a later line")
     home.browser.until(lambda: "a later line" in str(home.queued()), "the other chat to be read")
     assert {capture["title"] for capture in home.queued()} == {"control"}
+
+    # While the service is down, the popup says only that.
+    home.service.start()
+    expect(home.popup(support).locator("main")).to_contain_text("This site is private")
 
 
 def test_the_icon_and_popup_follow_the_page(home: Household) -> None:
