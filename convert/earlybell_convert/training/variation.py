@@ -1,6 +1,6 @@
 """Misspells, splits and pads training lines, those with signs and those without alike.
 
-No word is ever swapped for another: that would paraphrase the offenders' sexual lines.
+A word may be respelt, but is never swapped for a synonym: that would paraphrase the offenders' sexual lines.
 """
 
 import random
