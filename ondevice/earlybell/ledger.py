@@ -12,7 +12,7 @@ from earlybell.signs import Sign
 
 FORMAT = 2
 MAX_ENTRIES = 96
-# Each sign's strongest lines are safe from eviction, so a flood of one sign cannot push out another.
+# Each sign's surest lines are safe from eviction, so a flood of one sign cannot push out another.
 KEPT_PER_SIGN = 3
 
 
@@ -109,10 +109,10 @@ def _concern_in_format_1(signs: Mapping[str, float]) -> float:
 
 
 def _most_expendable(entries: list[Entry]) -> Entry:
-    """The oldest entry that is not among the strongest of any sign."""
+    """The oldest entry that is not among the surest of any sign."""
     by_sign: dict[Sign, list[tuple[float, int, int]]] = {}
     for entry in entries:
         for sign, strength in entry.signs.items():
-            by_sign.setdefault(sign, []).append((strength, entry.position, entry.line))
+            by_sign.setdefault(sign, []).append((min(strength, entry.concern), entry.position, entry.line))
     kept = {line for found in by_sign.values() for *_, line in sorted(found)[-KEPT_PER_SIGN:]}
     return next(entry for entry in entries if entry.line not in kept)

@@ -117,6 +117,14 @@ def test_a_flood_of_one_sign_is_bounded_and_pushes_out_no_other():
     assert Sign.SECRECY in ledger.entries[0].signs
 
 
+@pytest.mark.parametrize("sign", sorted(CORE))
+def test_a_flood_of_harmless_uses_does_not_push_out_a_line_of_concern(sign):
+    ledger = Ledger().with_entry(entry(0, sign, 0.9))
+    for line in range(1, 200):
+        ledger = ledger.with_entry(entry(line, sign, 0.99, concern=0.05))
+    assert ledger.entries[0].line == 0
+
+
 def test_a_ledger_in_format_1_is_restored_whole_and_still_alerts(detector):
     ledger = Ledger.from_json(
         '[1,[[4,2,100.0,{"secrecy":0.998},"900",0.1,1.0],[6,3,160.0,{"supervision_check":0.99},"900",0.2,1.0],'
