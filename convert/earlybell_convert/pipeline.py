@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from earlybell_convert.card import write_card
-from earlybell_convert.corpora.corrections import CORRECTIONS
+from earlybell_convert.corpora.corrections import CORRECTIONS, correction_files
 from earlybell_convert.corpora.folders import input_files, read_corpora
 from earlybell_convert.evaluation.figures import measure
 from earlybell_convert.export import export_student
@@ -47,7 +47,7 @@ def run(work: Work, redo: str | None, until: str) -> None:
         "teacher": (training.teacher, (recipe.seed, recipe.teacher)),
         "transfer": (training.transfer, recipe.transfer),
         "student": (training.student, recipe.student),
-        "correct": (training.correct, (recipe.correct, _hashed(sorted(CORRECTIONS.rglob("*.txt"))))),
+        "correct": (training.correct, (recipe.correct, _hashed(correction_files()))),
         "export": (
             lambda work: export_student(Checkpoint.load(work.folder / "student.pt"), work.model),
             None,

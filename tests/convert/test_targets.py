@@ -1,6 +1,7 @@
 """What the network is told to learn from each kind of line."""
 
 import random
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,8 +11,9 @@ from earlybell.reading import CONCERN_SCORE
 from earlybell.signs import SIGNS
 from earlybell.text import Preparer
 from earlybell_convert.chat import CHILD, CONTACT, Chat, Kind, Label, Line, Split
+from earlybell_convert.training.retrieval import worded_like_signs
 from earlybell_convert.training.selection import presumed_harmless
-from earlybell_convert.training.turns import Turn, targets
+from earlybell_convert.training.turns import Turn, segments, targets
 from earlybell_convert.training.variation import Variation
 
 
@@ -52,6 +54,27 @@ def test_only_unlabelled_ordinary_training_lines_are_presumed_harmless():
     assert turn.passages == ["plain"]
     assert turn.target[SIGNS.index(Sign.SECRECY)] == 0
     assert np.isnan(turn.target[SIGNS.index(Sign.COMPLIMENTS)])
+
+
+def test_retrieval_finds_the_lines_that_are_worded_like_a_sign():
+    def turns(*texts, label=None):
+        chat = Chat("1", "made up", Kind.ORDINARY, Split.TRAIN, [Line(CONTACT, t, label) for t in texts])
+        return list(segments(chat, Preparer([]), labelled=label is not None))
+
+    known = turns("let me buy you a phone", "i can buy you robux", label=Label({Sign.GIFTS: 1}))
+    known += turns("the bus is late", "my homework is done", label=Label({}))
+    pool = turns("the train is late", "shall i buy you lunch", "homework again")
+    assert [turn.passages for [turn] in worded_like_signs(known, pool, 1)] == [["shall i buy you lunch"]]
+
+
+def test_foreign_lines_are_also_learnt_in_one_authors_runs():
+    lines = [Line((CONTACT, CHILD)[index % 2], f"hola {'abcdefgh'[index]}", Label({})) for index in range(8)]
+    chat = Chat("1", "made up", Kind.FOREIGN, Split.TRAIN, lines)
+    foreign = list(segments(chat, Preparer([]), labelled=True)) * 20
+    strung = Variation([], random.Random(0)).strung(foreign)
+    assert sum(map(len, strung)) == 160
+    same = [one.author == other.author for segment in strung for one, other in pairwise(segment)]
+    assert 0.4 < np.mean(same) < 0.8
 
 
 def test_a_varied_line_keeps_its_own_words_in_their_order():

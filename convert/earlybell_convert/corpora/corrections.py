@@ -1,6 +1,7 @@
 """The latest round of labels and written lines, which the teacher has not learnt from."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from earlybell_convert.chat import Chat, Split
 from earlybell_convert.corpora.written import DATA, read_written
@@ -8,6 +9,10 @@ from earlybell_convert.labels import read_labels, relabelled
 
 CORRECTIONS = DATA / "corrections"
 TUNE = 0.2
+
+
+def correction_files() -> list[Path]:
+    return sorted(CORRECTIONS.rglob("*.txt"))
 
 
 def corrected(chats: Sequence[Chat]) -> list[Chat]:

@@ -14,6 +14,9 @@ from earlybell_convert.training.checkpoint import DEVICE, Checkpoint
 from earlybell_convert.training.network import Packing
 from earlybell_convert.training.turns import Floats, Segment
 
+# Without this instruction set, bfloat16 is emulated and slower than float32.
+FAST_BFLOAT = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
 
 @dataclass(frozen=True)
 class Outputs:
@@ -48,7 +51,9 @@ def run(checkpoint: Checkpoint, segments: Sequence[Segment]) -> Outputs:
                 lines.append(len(targets))
                 window = [(len(texts), turn.author), *window[:-1]]
             targets.append(turn.target)
-    embeddings = checkpoint.network.embed(*_pack(_tokens(checkpoint, texts, [same[0] for same in own])))
+    packed = _pack(_tokens(checkpoint, texts, [same[0] for same in own]))
+    with torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT):
+        embeddings = checkpoint.network.embed(*packed).float()
     context = functional.embedding(_tensor(earlier), functional.pad(embeddings, (0, 0, 1, 0)))
     logits = checkpoint.network.judge(embeddings, context, _tensor(own).float())
     line_logits = logits.new_zeros(len(targets), logits.shape[1]).scatter_reduce(

@@ -39,7 +39,8 @@ class Checkpoint:
             Shape(config["vocab_size"], width, layers, heads, width // heads, config["intermediate_size"])
         )
         bert = {
-            key.removeprefix("bert."): value
+            # The first BERT releases call a norm's weight and bias gamma and beta.
+            key.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): value
             for key, value in load_file(_hub_file(name, "model.safetensors")).items()
         }
         state = network.state_dict()

@@ -62,8 +62,9 @@ class Layer(nn.Module):
             return (weights @ value).transpose(0, 1).reshape(-1, self.heads * self.head_width)
         rows = qkv.view(len(packing.mask), -1, 3, self.heads, self.head_width)
         query, key, value = rows.permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value, packing.mask)
-        return attended.transpose(1, 2).reshape(-1, self.heads * self.head_width)
+        # On rows this short, PyTorch's fused attention takes longer to differentiate.
+        weights = (query @ key.transpose(2, 3) * self.head_width**-0.5).masked_fill(~packing.mask, -1e4)
+        return (weights.softmax(-1) @ value).transpose(1, 2).reshape(-1, self.heads * self.head_width)
 
 
 class Network(nn.Module):

@@ -8,10 +8,13 @@ from earlybell import Sign
 from earlybell.signs import SIGNS
 from earlybell.text import Preparer
 from earlybell_convert.chat import Chat, Kind, Split
+from earlybell_convert.training.retrieval import worded_like_signs
 from earlybell_convert.training.turns import Segment, Turn, segments
 
 # Children type like these, so they get more than their share.
 CLOSEST_SOURCES = {"sms": 4.0, "chitchat": 2.0, "convabuse": 8.0, "personachat": 1.5, "pj": 100.0}
+# The share of presumed-harmless lines that are chosen for being worded like a sign.
+NEAR_MISSES = 0.3
 # Ordinary chat is full of the other three. What it has of these was found and labelled in earlier rounds.
 RARE = [
     index
@@ -45,6 +48,11 @@ def unlabelled(chats: Sequence[Chat], preparer: Preparer, lines: int, rng: rando
     return chosen
 
 
+def all_unlabelled(chats: Sequence[Chat], preparer: Preparer) -> list[Segment]:
+    training = (chat for chat in chats if chat.split is Split.TRAIN)
+    return [segment for chat in training for segment in segments(chat, preparer, labelled=False)]
+
+
 def presumed_harmless(
     chats: Sequence[Chat], preparer: Preparer, lines: int, rng: random.Random
 ) -> list[Segment]:
@@ -56,4 +64,7 @@ def presumed_harmless(
         return replace(turn, target=target)
 
     ordinary = [chat for chat in chats if chat.kind is Kind.ORDINARY]
-    return [[presumed(turn) for turn in segment] for segment in unlabelled(ordinary, preparer, lines, rng)]
+    near = round(lines * NEAR_MISSES)
+    chosen = unlabelled(ordinary, preparer, lines - near, rng)
+    chosen += worded_like_signs(labelled(chats, preparer), all_unlabelled(ordinary, preparer), near)
+    return [[presumed(turn) for turn in segment] for segment in chosen]

@@ -2,7 +2,7 @@
 
 from earlybell.text import Preparer
 from earlybell_convert.chat import Split
-from earlybell_convert.corpora.corrections import corrected
+from earlybell_convert.corpora.corrections import corrected, correction_files
 from earlybell_convert.held_out import HeldOut
 from earlybell_convert.training import correction
 from earlybell_convert.training.checkpoint import Checkpoint
@@ -35,8 +35,9 @@ def student(work: Work) -> None:
 
 def correct(work: Work) -> None:
     distilled, recipe = Checkpoint.load(work.folder / "distilled.pt"), work.recipe
-    chats, scored = corrected(work.chats), work.load("transfer")
-    correction.correct(distilled, chats, scored, Preparer(work.words), recipe.correct, recipe.seed)
+    if correction_files():
+        chats, scored = corrected(work.chats), work.load("transfer")
+        correction.correct(distilled, chats, scored, Preparer(work.words), recipe.correct, recipe.seed)
     _keep(work, "student", distilled)
 
 

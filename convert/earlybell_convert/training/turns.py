@@ -19,7 +19,7 @@ from earlybell.reading import (
 )
 from earlybell.signs import SIGNS
 from earlybell.text import Preparer
-from earlybell_convert.chat import Chat, Kind, Line
+from earlybell_convert.chat import CONTACT, Chat, Kind, Line
 
 SEGMENT = 12
 EDGE = 4
@@ -42,6 +42,10 @@ class Turn:
 
 
 Segment = Sequence[Turn]
+
+
+def unlabelled_turn(passage: str) -> Turn:
+    return Turn(CONTACT, [passage], np.full(OUTPUTS, np.nan, np.float32))
 
 
 def targets(chat: Chat) -> Floats:

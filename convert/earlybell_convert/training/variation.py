@@ -12,7 +12,7 @@ import numpy as np
 
 from earlybell.reading import CONCERN_SCORE, FOREIGN_SCORE, SIGN_SCORES
 from earlybell.text.passages import PASSAGE_WORDS
-from earlybell_convert.training.turns import SEGMENT, Segment, Turn
+from earlybell_convert.training.turns import SEGMENT, Segment, Turn, unlabelled_turn
 
 MOST_WORDS_SPLIT = 20
 _SHORT = {
@@ -59,7 +59,8 @@ class Variation:
     def strung(self, segments: Sequence[Segment]) -> list[Segment]:
         """Shuffled, with short segments end to end, so that a sign is learnt after unrelated talk too."""
         strung: list[Segment] = []
-        for segment in self._rng.sample(segments, len(segments)):
+        parts = [part for segment in segments for part in self._regrouped(segment)]
+        for segment in self._rng.sample(parts, len(parts)):
             names = dict(
                 zip(dict.fromkeys(t.author for t in segment), self._rng.sample("ab", 2), strict=False)
             )
@@ -88,6 +89,21 @@ class Variation:
             other = self._rng.choice(self._harmless).split()[: max(PASSAGE_WORDS - len(words), 0)]
             words = other + words if self._rng.random() < 0.6 else words + other
         return replace(turn, passages=[" ".join(words)])
+
+    def excerpt(self, turn: Turn) -> Turn:
+        """A run of the line's words. Its score shows which of them carry the sign."""
+        words = turn.passages[0].split()
+        length = self._rng.randint((len(words) + 2) // 3, max(len(words) - 1, 1))
+        start = self._rng.randint(0, len(words) - length)
+        return unlabelled_turn(" ".join(words[start : start + length]))
+
+    def _regrouped(self, segment: Segment) -> list[Segment]:
+        """The foreign examples all take turns, while in real chat one author sends several in a row."""
+        if segment[0].target[FOREIGN_SCORE] != 1:
+            return [segment]
+        turns = [replace(turn, author=self._rng.choice("aaab")) for turn in segment]
+        cut = self._rng.randrange(len(turns))
+        return [part for part in (turns[:cut], turns[cut:]) if part]
 
     def _mistype(self, words: list[str]) -> list[str]:
         if self._rng.random() < 0.5:
