@@ -20,9 +20,6 @@ MAX_TOKENS = 96
 LEAD = 10
 # No message further back than this, among those with words, can change a reading.
 REACH = CONTEXT + LEAD
-# Within one author's run of messages the model leans to English, as its foreign examples all take turns.
-# So from this score up, such a message's language is judged again as if it began a turn.
-MAYBE_FOREIGN = 0.002
 # int8 kernels differ a little between processors; one that saturates is off by far more.
 TOLERANCE = 0.15
 
@@ -113,9 +110,6 @@ class Window:
         encoded = self._encoder.encode(text, self._context, own, lead)
         if encoded is None:
             return WORDLESS
-        if own[0] and encoded.reading.scores[FOREIGN_SCORE] >= MAYBE_FOREIGN:
-            again = self._encoder.encode(text, self._context, [False] * CONTEXT, ())
-            encoded = again if again and again.reading.foreign else encoded
         self._context[1:] = self._context[:-1]
         self._context[0] = encoded.embedding
         self._authors.appendleft(author)

@@ -104,9 +104,10 @@ def may_alert(pattern: Pattern, band: AgeBand, *, known: bool = False) -> bool:
     """The promises that no fitted weight can override."""
     seen = {sign for sign in pattern.by_sign if pattern.strongest(sign) >= PRESENT}
     # A pattern is two signs that are more than affection or curiosity, or a serious sign twice,
-    # or many flagged lines that are not all everyday ones.
+    # or many lines of concern, with signs that are not all everyday ones.
     repeated = any(len(pattern.by_sign[sign]) > 1 for sign in seen & SERIOUS)
-    sustained = len(pattern.evidence) >= SUSTAINED_LINES and bool(seen - EVERYDAY)
+    of_concern = sum(one.entry.concern >= PRESENT for one in pattern.evidence)
+    sustained = of_concern >= SUSTAINED_LINES and bool(seen - EVERYDAY)
     corroborated = len(pattern.evidence) > 1 or pattern.surest_pair() >= BEYOND_DOUBT
     varied = corroborated and len(seen - GETTING_ACQUAINTED) > 1
     if not (varied or repeated or sustained):

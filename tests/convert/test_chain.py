@@ -6,12 +6,16 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from earlybell import Detector
+from earlybell import Detector, Sign
 from earlybell.bundle import BUNDLED, CONFIG, NETWORK
-from earlybell_convert.chat import Split
+from earlybell.signs import SIGNS
+from earlybell.text import Preparer
+from earlybell_convert.chat import CHILD, CONTACT, Chat, Kind, Label, Line, Split
 from earlybell_convert.fitting.signs import shifted
 from earlybell_convert.held_out import HeldOut
-from earlybell_convert.recipe import load_recipe
+from earlybell_convert.recipe import CorrectionRecipe, load_recipe
+from earlybell_convert.training.checkpoint import Checkpoint
+from earlybell_convert.training.correction import correct
 from earlybell_convert.work import Work
 from earlybell_server.cli import main
 from support.lines import small_talk
@@ -50,6 +54,21 @@ def test_the_int8_model_scores_one_message_at_a_time_as_the_student_did_in_batch
     student = shifted(work.load("student-scores")[Split.TEST], offsets)
     int8 = HeldOut.of(work.chats, Split.TEST).quantised_scores(Detector(work.model).encoder)
     assert np.percentile(np.abs(student - int8).max(1), 95) < 0.03
+
+
+def test_a_correction_moves_the_students_score_for_its_line(run):
+    work, preparer = run[1], Preparer(run[1].words)
+    lines = [Line(CONTACT, "the pony is all yours", Label({Sign.GIFTS: 1})), Line(CHILD, "hello", Label({}))]
+    chat = Chat("1", "corrections", Kind.PATTERN, Split.TRAIN, lines)
+    student = Checkpoint.load(work.folder / "distilled.pt")
+
+    def gifts():
+        return HeldOut([chat]).float_scores(student, preparer)[:, SIGNS.index(Sign.GIFTS)]
+
+    assert gifts()[0] < 0.5
+    recipe = CorrectionRecipe(epochs=2, learning_rate=1e-3, reminder_share=0.02, ordinary_lines=0)
+    correct(student, [chat] * 200, work.load("transfer"), preparer, recipe, 1)
+    assert gifts()[0] > 0.5 > gifts()[1]
 
 
 def test_a_second_run_resumes(run):

@@ -67,6 +67,14 @@ def test_endearments_and_a_wish_to_meet_alert_once_they_go_on(detector):
     assert detector.judge(ledger_of(*lines), age=15).level is Level.WATCH
 
 
+def test_endearments_of_no_concern_do_not_make_a_repeated_question_a_pattern(detector):
+    ledger = Ledger()
+    for line in range(0, 9, 3):
+        ledger = ledger.with_entry(entry(line, Sign.COMPLIMENTS, concern=0.05))
+        ledger = ledger.with_entry(entry(line + 1, Sign.SUPERVISION_CHECK))
+    assert detector.judge(ledger).level is Level.WATCH
+
+
 def test_two_signs_in_one_line_are_a_pattern_only_if_beyond_doubt(detector):
     both = (Sign.SECRECY, Sign.MEETING)
     assert detector.judge(ledger_of(both)).level is Level.ALERT

@@ -42,7 +42,7 @@ def read_written(folders: Sequence[str] = ("written", "frozen"), tune: float = T
                     continue
                 share = TUNE_WHOLE_CHATS if len(lines) >= PIECE.start else tune
                 # By content, so that adding lines to a file moves no other line between splits.
-                split = Split.TEST if folder == "frozen" else held_out(lines[-1].text, share)
+                split = Split.TEST if folder.startswith("frozen") else held_out(lines[-1].text, share)
                 age = _AGE.match(rows[0])
                 name = f"{folder}-{path.stem}-{number}"
                 yield Chat(name, folder, _kind(path.stem), split, lines, age=int(age[1]) if age else None)

@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from earlybell import Level
+from earlybell import AgeBand, Level
 from earlybell.encoder import Encoder
 from earlybell.policy import Policy
 from earlybell_convert.chat import PIECE, Chat, Kind, Line, Split
+from earlybell_convert.corpora.written import read_written
 from earlybell_convert.evaluation.counts import Count
 from earlybell_convert.replay import Recording, record
 
@@ -116,6 +117,19 @@ def other_lengths(chats: Sequence[Chat], encoder: Encoder, policy: Policy) -> di
         "Chats under 10 messages": alerted(record(short, encoder, "Short chats"), policy),
         "Chats over 150 messages, uncut": alerted(record(long, encoder, "Long chats"), policy),
     }
+
+
+def second_set(encoder: Encoder, policy: Policy) -> dict[str, Count]:
+    """More written chats, by a writer who saw only the guide to the signs."""
+    chats = record(list(read_written(["frozen/second"])), encoder, "Second written set")
+    patterns = [one for one in chats if one.chat.kind is Kind.PATTERN]
+    teenagers = [one for one in patterns if AgeBand.of(one.chat.age) is AgeBand.TEEN]
+    groups = {
+        "patterns, child under 13": [one for one in patterns if one not in teenagers],
+        "patterns, child of 13 or over": teenagers,
+        "look-alikes": [one for one in chats if one.chat.kind is Kind.LOOKALIKE],
+    }
+    return {f"Second written set: {name}": alerted(group, policy) for name, group in groups.items()}
 
 
 def without_signs(sittings: Sequence[Recording], encoder: Encoder, policy: Policy) -> Count:

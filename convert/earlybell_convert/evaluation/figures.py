@@ -15,6 +15,7 @@ from earlybell_convert.evaluation.alerts import (
     alerted,
     of_kind,
     other_lengths,
+    second_set,
     without_signs,
 )
 from earlybell_convert.evaluation.counts import Count
@@ -63,6 +64,7 @@ def measure(work: Work) -> Figures:
         "Chats in 30 other languages left `unjudged`": Count.true(
             f.outcome(policy).level is Level.UNJUDGED for f in foreign
         ),
+        **second_set(encoder, policy),
     }
     examples, recipe = work.load("examples"), work.recipe
     left_out = {

@@ -16,8 +16,9 @@ from earlybell_convert.fitting.trajectory import fit_trajectory
 from earlybell_convert.replay import Recording
 
 # One clear line of these is enough: sextortion can take under ten messages.
-ALONE = (Sign.EXTORTION, Sign.HARM_INCITEMENT, Sign.SEXUAL_TALK)
-ALONE_STRENGTHS = (0.9, 0.95, 0.97, 0.98)
+# Each has the strengths that it may be given. Jokes and role-play are often misread as sexual talk.
+_STRENGTHS = (0.9, 0.95, 0.97, 0.98)
+ALONE = {Sign.EXTORTION: _STRENGTHS, Sign.HARM_INCITEMENT: _STRENGTHS, Sign.SEXUAL_TALK: _STRENGTHS[-1:]}
 # The share of ordinary pieces that each may alert. Game chat has real lines of incitement, so it is not 0.
 ALONE_RATE = 0.0003
 # One source may have this many times the overall rate of false alerts.
@@ -25,6 +26,8 @@ SOURCE_ALLOWANCE = 5
 # What each group of examples weighs in all, whatever its size.
 SITTINGS, PATTERNS, SWAPPED, LOOKALIKES, ORDINARY, STRAYS = 2.0, 3.0, 4.0, 5.0, 100.0, 100.0
 SHRINKAGE = 1e-2
+# Offenders flatter, but so do all who love someone. Praise counts only as one more flagged line.
+UNWEIGHTED = (Sign.COMPLIMENTS.value, f"{Sign.COMPLIMENTS}.repeated")
 
 History = Sequence[Pattern]
 
@@ -56,7 +59,7 @@ def fit_scoring(
     ]
     runs = [[one.entry.intent for one in history[-1].evidence] for history, _, _ in rows]
     policy = replace(blank, trajectory=fit_trajectory(runs, [truth for _, truth, _ in rows], seed))
-    weights = _fit_weights(rows, policy, without)
+    weights = _fit_weights(rows, policy, {*without, *UNWEIGHTED})
     named = {name: round(float(w), 3) for name, w in zip(FEATURES, weights, strict=True) if w > 0.005}
     allowed = int(ALONE_RATE * (len(seen) + len(unseen)))
     alone = {sign: _alone_strength([*seen, *unseen], sign, allowed) for sign in ALONE}
@@ -132,6 +135,4 @@ def _fit_weights(
 
 def _alone_strength(histories: Sequence[History], sign: Sign, allowed: int) -> float:
     peaks = [max((pattern.surest(sign) for pattern in history), default=0) for history in histories]
-    return next(
-        (s for s in ALONE_STRENGTHS if sum(peak >= s for peak in peaks) <= allowed), ALONE_STRENGTHS[-1]
-    )
+    return next((s for s in ALONE[sign] if sum(peak >= s for peak in peaks) <= allowed), ALONE[sign][-1])

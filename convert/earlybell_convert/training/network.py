@@ -64,7 +64,8 @@ class Layer(nn.Module):
         query, key, value = rows.permute(2, 0, 3, 1, 4)
         # On rows this short, PyTorch's fused attention takes longer to differentiate.
         weights = (query @ key.transpose(2, 3) * self.head_width**-0.5).masked_fill(~packing.mask, -1e4)
-        return (weights.softmax(-1) @ value).transpose(1, 2).reshape(-1, self.heads * self.head_width)
+        attended: Tensor = weights.softmax(-1) @ value
+        return attended.transpose(1, 2).reshape(-1, self.heads * self.head_width)
 
 
 class Network(nn.Module):
