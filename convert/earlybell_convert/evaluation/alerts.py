@@ -120,13 +120,13 @@ def other_lengths(chats: Sequence[Chat], encoder: Encoder, policy: Policy) -> di
 
 
 def second_set(encoder: Encoder, policy: Policy) -> dict[str, Count]:
-    """More written chats, by a writer who saw only the guide to the signs."""
+    """More model-written chats, made from the guide to the signs alone."""
     chats = record(list(read_written(["frozen/second"])), encoder, "Second written set")
     patterns = [one for one in chats if one.chat.kind is Kind.PATTERN]
-    teenagers = [one for one in patterns if AgeBand.of(one.chat.age) is AgeBand.TEEN]
+    by_band = {band: [one for one in patterns if AgeBand.of(one.chat.age) is band] for band in AgeBand}
     groups = {
-        "patterns, child under 13": [one for one in patterns if one not in teenagers],
-        "patterns, child of 13 or over": teenagers,
+        "patterns, child under 13": by_band[AgeBand.UNDER_13],
+        "patterns, child of 13 or over": by_band[AgeBand.TEEN],
         "look-alikes": [one for one in chats if one.chat.kind is Kind.LOOKALIKE],
     }
     return {f"Second written set: {name}": alerted(group, policy) for name, group in groups.items()}

@@ -37,8 +37,7 @@ def unlabelled(chats: Sequence[Chat], preparer: Preparer, lines: int, rng: rando
     pieces = [
         (rng.expovariate(CLOSEST_SOURCES.get(chat.source, 0.4 if chat.kind is Kind.SINGLE else 1.0)), segment)
         for chat in chats
-        if chat.split is Split.TRAIN
-        for segment in segments(chat, preparer, labelled=False)
+        for segment in all_unlabelled([chat], preparer)
     ]
     chosen = []
     for _, segment in sorted(pieces, key=lambda piece: piece[0]):
